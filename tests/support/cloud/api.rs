@@ -1,0 +1,241 @@
+//! The cloud's API: read, create, update and delete, with the journal of who did what.
+
+use serde_json::Value;
+
+use super::Cloud;
+use super::json::{at, differ, differences, merge, put, remove, text};
+use super::kind::{Kind, Naming, Origin, Password};
+use super::managed::{provider_config, uid};
+use super::provider::replacement;
+use super::resource::{Address, Call, Change, Effect, Resource, Snapshot};
+
+impl Cloud {
+    pub(super) fn check_fault(&self, call: Call, name: &str) -> Result<(), String> {
+        let fault = self.faults.iter().find(|((struck, named), _)| *struck == call && named == name);
+        fault.map_or(Ok(()), |(_, message)| Err(message.clone()))
+    }
+
+    /// The resource that `id`, an external name, leads `mr` to.
+    pub(super) fn read(&self, kind: &'static Kind, mr: &Value, id: Option<&str>) -> Result<Option<Address>, String> {
+        let mut address = kind.address(mr);
+        self.check_fault(Call::Observe, &address.name)?;
+        let Some(id) = id else { return Ok(None) };
+        address.name = id.into();
+        match kind.naming {
+            Naming::Attached => address.parent = Some(id.into()),
+            Naming::Assigned(_) if !self.resources.contains_key(&address) => {
+                let has_id = |(found, resource): &(&Address, &Resource)| {
+                    found.kind == kind && found.place == address.place && (kind.computed)(found, resource)["id"] == id
+                };
+                return Ok(self.resources.iter().find(has_id).map(|(found, _)| found.clone()));
+            }
+            Naming::External if kind.parent.is_some() => drop(self.parent_of(&address, mr)?),
+            Naming::External | Naming::Assigned(_) => {}
+        }
+        let Some(resource) = self.resources.get(&address) else { return Ok(None) };
+        check_account(&address, resource, mr)?;
+        Ok(Some(address))
+    }
+
+    /// `by` is None when it is not an MR that creates.
+    pub(super) fn create(
+        &mut self,
+        kind: &'static Kind,
+        mr: &Value,
+        password: &str,
+        by: Option<&str>,
+    ) -> Result<Address, String> {
+        let address = kind.address(mr);
+        self.check_fault(Call::Create, &address.name)?;
+        let parent = kind.parent.map(|_| self.parent_of(&address, mr)).transpose()?;
+        let replaced = self.resources.get(&address).map(|old| old.fields.clone());
+        if replaced.is_some() && !matches!(kind.naming, Naming::Attached) {
+            return Err(format!("AlreadyExists: {address}"));
+        }
+        let source = self.source(&address, &mr["spec"]["forProvider"])?;
+        let mut fields = (kind.defaults)();
+        if let Some(source) = &source {
+            merge(&mut fields, &source.resource.fields);
+            for path in kind.tags.iter().chain(&["parameterGroupName", "finalSnapshotIdentifier"]) {
+                remove(&mut fields, path);
+            }
+        }
+        overlay(kind, &mut fields, mr);
+        if let Some(source) = &source {
+            inherit(kind, &mut fields, &source.resource.fields);
+        }
+        if let Naming::Assigned(path) = kind.naming {
+            put(&mut fields, path, address.name.as_str().into());
+        }
+        (kind.admit)(self, &address, replaced.as_ref(), &mut fields)?;
+        let password = match (kind.password, password, &source) {
+            (Password::None, ..) => None,
+            (Password::Required, "", Some(source)) => source.resource.password.clone(),
+            (Password::Required, "", None) => return Err("InvalidParameterValue: a password is required".into()),
+            _ => Some(password.to_owned()),
+        };
+
+        let serial = self.next();
+        let data = source.as_ref().map_or(serial, |source| source.resource.data);
+        let (account, creator) = (provider_config(mr).into(), by.map(Into::into));
+        let resource = Resource { serial, data, account, fields, password, occupied: false, creator };
+        self.resources.insert(address.clone(), resource);
+        if let Some(by) = by {
+            let effect = if source.is_some() { Effect::Restored(data) } else { Effect::Created };
+            self.journal.push(Change {
+                by: by.into(),
+                address: address.clone(),
+                root: parent.unwrap_or(serial),
+                effect,
+            });
+        }
+        if let Some(source) = source {
+            self.copy_children(source, &address);
+        }
+        Ok(address)
+    }
+
+    /// Brings a resource to what `mr` asks for, wholly or not at all. Answers where it is afterwards.
+    pub(super) fn update(&mut self, address: &Address, mr: &Value, also: Extras<'_>) -> Result<Address, String> {
+        let (kind, old) = (address.kind, &self.resources[address].fields);
+        let mut new = old.clone();
+        for path in kind.cleared {
+            remove(&mut new, path);
+        }
+        overlay(kind, &mut new, mr);
+        if new != *old {
+            if let Some(path) = kind.fixed.iter().find(|path| differ(at(old, path), at(&new, path))) {
+                return Err(replacement(path));
+            }
+            (kind.admit)(self, address, Some(old), &mut new)?;
+        }
+        let changed = if new == *old { Vec::new() } else { differences(old, &new) };
+        if changed.is_empty() && also.password.is_none() && !also.overwrite {
+            return Ok(address.clone());
+        }
+        self.check_fault(Call::Update, &address.name)?;
+        let mut moved = address.clone();
+        if let Naming::Assigned(path) = kind.naming {
+            moved.name = text(&new, path).unwrap_or(&address.name).into();
+        }
+        if moved != *address && self.resources.contains_key(&moved) {
+            return Err(format!("AlreadyExists: {moved}"));
+        }
+        let backup = if also.overwrite { self.source(address, &mr["spec"]["forProvider"])? } else { None };
+
+        let root = self.resources[&address.root()].serial;
+        let Some(mut resource) = self.resources.remove(address) else { return Ok(moved) };
+        let mut effects = Vec::new();
+        if !changed.is_empty() {
+            resource.fields = new;
+            effects.push(Effect::Updated(changed));
+        }
+        if let Some(password) = also.password.filter(|new| !new.is_empty() || kind.password == Password::Any) {
+            resource.password = Some(password.into());
+            effects.push(Effect::PasswordSet);
+        }
+        if let Some(backup) = backup {
+            resource.data = backup.resource.data;
+            self.copy_children(backup, &moved);
+            effects.push(Effect::Overwritten);
+        }
+        self.resources.insert(moved.clone(), resource);
+        let change = |effect| Change { by: uid(mr).into(), address: moved.clone(), root, effect };
+        self.journal.extend(effects.into_iter().map(change));
+        Ok(moved)
+    }
+
+    pub(super) fn delete(&mut self, address: &Address, by: &str) -> Result<(), String> {
+        self.check_fault(Call::Delete, &address.name)?;
+        let resource = &self.resources[address];
+        if address.kind.is_guarded(resource) {
+            return Err(format!("cannot delete {address} while its deletion protection is on"));
+        }
+        if let Some(name) = (address.kind.release)(self, address, resource)? {
+            self.take_snapshot(address, &name);
+        }
+        let root = self.resources[&address.root()].serial;
+        self.resources.retain(|other, _| other != address && !other.is_child_of(address));
+        self.journal.push(Change { by: by.into(), address: address.clone(), root, effect: Effect::Deleted });
+        Ok(())
+    }
+
+    pub(super) fn copy_of(&self, address: &Address) -> Option<Snapshot> {
+        let children = self.children(address).map(|(address, child)| (address.clone(), child.clone())).collect();
+        Some(Snapshot { of: address.clone(), resource: self.resources.get(address)?.clone(), children })
+    }
+
+    /// The parent's serial.
+    fn parent_of(&self, address: &Address, mr: &Value) -> Result<u64, String> {
+        let root = address.root();
+        let parent = self.resources.get(&root).ok_or_else(|| format!("NotFound: {root}"))?;
+        check_account(&root, parent, mr)?;
+        Ok(parent.serial)
+    }
+
+    fn source(&self, address: &Address, wanted: &Value) -> Result<Option<Snapshot>, String> {
+        let (found, name) = match (address.kind.origin)(wanted) {
+            None => return Ok(None),
+            Some(Origin::Snapshot(name)) => (self.snapshots.get(&name).cloned(), name),
+            Some(Origin::Sibling(name)) => (self.copy_of(&Address { name: name.clone(), ..address.clone() }), name),
+        };
+        let found = found.filter(|snapshot| snapshot.of.kind == address.kind);
+        found.map(Some).ok_or_else(|| format!("NotFound: there is no {name} to restore from"))
+    }
+
+    /// A restore brings back the source's databases and users, with the passwords that they had.
+    fn copy_children(&mut self, source: Snapshot, target: &Address) {
+        self.resources.retain(|address, _| !address.is_child_of(target));
+        for (address, mut child) in source.children {
+            child.serial = self.next();
+            if let Some((_, path)) = address.kind.parent {
+                put(&mut child.fields, path, target.name.as_str().into());
+            }
+            let address = Address { place: target.place.clone(), parent: Some(target.name.clone()), ..address };
+            self.resources.insert(address, child);
+        }
+    }
+}
+
+/// The parts of an update that only the provider's memory can tell are due.
+pub struct Extras<'a> {
+    pub password: Option<&'a str>,
+    pub overwrite: bool,
+}
+
+/// Only world-unique names can lead into another account.
+fn check_account(address: &Address, resource: &Resource, mr: &Value) -> Result<(), String> {
+    if address.place.is_empty() && resource.account != provider_config(mr) {
+        return Err(format!("AccessDenied: {address}: StatusCode: 403"));
+    }
+    Ok(())
+}
+
+/// Lays what `mr` asks for over `fields`, less what the cloud never hears of. Tags replace the whole map.
+fn overlay(kind: &Kind, fields: &mut Value, mr: &Value) {
+    let wanted = &mr["spec"]["forProvider"];
+    let is_local = |key: &str| {
+        ["Ref", "Refs", "Selector"].iter().any(|end| key.ends_with(end))
+            || key == "autoGeneratePassword"
+            || kind.restores.contains(&key)
+    };
+    for (key, value) in wanted.as_object().into_iter().flatten().filter(|(key, _)| !is_local(key)) {
+        merge(&mut fields[key], value);
+    }
+    if let Some((path, tags)) = kind.tags.and_then(|path| Some((path, at(wanted, path)?)))
+        && at(fields, path) != Some(tags)
+    {
+        put(fields, path, tags.clone());
+    }
+}
+
+fn inherit(kind: &Kind, fields: &mut Value, source: &Value) {
+    let size = |fields, path| at(fields, path).and_then(Value::as_u64);
+    let larger_disk = kind.disk.filter(|path| size(source, path) > size(fields, path));
+    for path in kind.inherited.iter().copied().chain(larger_disk) {
+        match at(source, path) {
+            Some(value) => put(fields, path, value.clone()),
+            None => drop(remove(fields, path)),
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! S3 and RDS.
+
+use serde_json::{Value, json};
+
+use super::Cloud;
+use super::json::{at, is_true, text};
+use super::kind::{Holds, Kind, Naming, Origin, Password, Place, copied, version_numbers};
+use super::resource::{Address, Resource};
+
+pub static KINDS: &[&Kind] = &[
+    &BUCKET,
+    &Kind { name: "BucketLifecycleConfiguration", ..COMPANION },
+    &Kind { name: "BucketOwnershipControls", ..COMPANION },
+    &Kind { name: "BucketPolicy", ..COMPANION },
+    &Kind { name: "BucketPublicAccessBlock", ..COMPANION },
+    &Kind { name: "BucketServerSideEncryptionConfiguration", ..COMPANION },
+    &Kind { name: "BucketVersioning", admit: admit_versioning, ..COMPANION },
+    &INSTANCE,
+    &PARAMETER_GROUP,
+];
+
+const ACCOUNT: &str = "111122223333";
+
+const BUCKET: Kind = Kind {
+    service: "s3.aws",
+    name: "Bucket",
+    holds: Holds::Data,
+    place: Place::World,
+    tags: Some("tags"),
+    fixed: &["region", "objectLockEnabled"],
+    release: |_, _, bucket| {
+        let stuck = bucket.occupied && !is_true(&bucket.fields, "forceDestroy");
+        if stuck { Err("BucketNotEmpty: The bucket you tried to delete is not empty".into()) } else { Ok(None) }
+    },
+    computed: |address, bucket| {
+        let (name, region) = (&address.name, region(bucket));
+        json!({
+            "id": name,
+            "arn": format!("arn:aws:s3:::{name}"),
+            "bucketRegion": region,
+            "bucketRegionalDomainName": format!("{name}.s3.{region}.amazonaws.com"),
+        })
+    },
+    connection: |shown| copied(shown, &[("id", "id"), ("arn", "arn"), ("region", "region")]),
+    ..Kind::PLAIN
+};
+
+const COMPANION: Kind = Kind {
+    service: "s3.aws",
+    place: Place::World,
+    naming: Naming::Attached,
+    parent: Some((&BUCKET, "bucket")),
+    fixed: &["bucket", "region"],
+    ..Kind::PLAIN
+};
+
+const INSTANCE: Kind = Kind {
+    service: "rds.aws",
+    name: "Instance",
+    holds: Holds::Data,
+    naming: Naming::Assigned("identifier"),
+    tags: Some("tags"),
+    fixed: &["engine", "dbName", "username", "storageEncrypted", "kmsKeyId", "availabilityZone", "timezone"],
+    guards: &["deletionProtection"],
+    disk: Some("allocatedStorage"),
+    password: Password::Required,
+    restores: &["snapshotIdentifier", "restoreToPointInTime"],
+    origin: |wanted| {
+        let snapshot = text(wanted, "snapshotIdentifier").map(|name| Origin::Snapshot(name.into()));
+        snapshot
+            .or_else(|| Some(Origin::Sibling(text(wanted, "restoreToPointInTime.sourceDbInstanceIdentifier")?.into())))
+    },
+    inherited: &["engine", "dbName", "username", "storageEncrypted", "kmsKeyId"],
+    defaults: || {
+        json!({
+            "autoMinorVersionUpgrade": true,
+            "backupWindow": "07:10-07:40",
+            "caCertIdentifier": "rds-ca-rsa2048-g1",
+            "dbSubnetGroupName": "default",
+            "maintenanceWindow": "tue:09:00-tue:09:30",
+            "storageType": "gp2",
+        })
+    },
+    admit: admit_instance,
+    release: |cloud, _, instance| match text(&instance.fields, "finalSnapshotIdentifier") {
+        _ if is_true(&instance.fields, "skipFinalSnapshot") => Ok(None),
+        None => Err("final_snapshot_identifier is required when skip_final_snapshot is false".into()),
+        Some(name) if cloud.snapshots.contains_key(name) => Err(format!("DBSnapshotAlreadyExists: {name}")),
+        Some(name) => Ok(Some(name.into())),
+    },
+    computed: |address, instance| {
+        let (name, region) = (&address.name, region(instance));
+        let id = format!("db-{:026}", instance.serial);
+        let host = format!("{name}.c{:011}.{region}.rds.amazonaws.com", instance.serial);
+        let version = text(&instance.fields, "engineVersion").unwrap_or_default();
+        let is_major = version_numbers(version) == major(&instance.fields);
+        json!({
+            "id": id,
+            "resourceId": id,
+            "arn": format!("arn:aws:rds:{region}:{ACCOUNT}:db:{name}"),
+            "address": host,
+            "endpoint": format!("{host}:{}", instance.fields["port"]),
+            "engineVersionActual": if is_major { format!("{version}.3") } else { version.into() },
+            "status": "available",
+        })
+    },
+    connection: |shown| {
+        let same = ["address", "endpoint", "port", "username"].map(|key| (key, key));
+        [copied(shown, &same), copied(shown, &[("host", "address")])].concat()
+    },
+    ..Kind::PLAIN
+};
+
+const PARAMETER_GROUP: Kind = Kind {
+    service: "rds.aws",
+    name: "ParameterGroup",
+    tags: Some("tags"),
+    fixed: &["family", "description"],
+    cleared: &["parameter"],
+    defaults: || json!({"description": "Managed by Terraform"}),
+    release: |cloud, group, _| {
+        let uses = |(address, user): (&Address, &Resource)| {
+            address.place == group.place && text(&user.fields, "parameterGroupName") == Some(&group.name)
+        };
+        if cloud.resources.iter().any(uses) { Err("InvalidDBParameterGroupState: in use".into()) } else { Ok(None) }
+    },
+    computed: |address, group| json!({"id": address.name, "arn": format!("arn:aws:rds:{}:{ACCOUNT}:pg:{}", region(group), address.name)}),
+    ..Kind::PLAIN
+};
+
+fn region(resource: &Resource) -> &str {
+    text(&resource.fields, "region").unwrap_or_default()
+}
+
+fn admit_versioning(_: &Cloud, _: &Address, old: Option<&Value>, new: &mut Value) -> Result<(), String> {
+    let is_off = |fields| text(fields, "versioningConfiguration.status") == Some("Disabled");
+    if is_off(new) && old.is_some_and(|old| !is_off(old)) {
+        return Err("versioning_configuration.status cannot be updated to 'Disabled'".into());
+    }
+    Ok(())
+}
+
+fn admit_instance(cloud: &Cloud, address: &Address, old: Option<&Value>, new: &mut Value) -> Result<(), String> {
+    if let Some(missing) = ["engine", "username", "allocatedStorage"].iter().find(|field| at(new, field).is_none()) {
+        return Err(format!("{missing}: required field is not set"));
+    }
+    match old {
+        Some(old) => {
+            admit_version(old, new)?;
+            admit_storage(old, new)?;
+        }
+        None => fill_instance(new),
+    }
+    let size = new["allocatedStorage"].as_u64().unwrap_or_default();
+    if new["maxAllocatedStorage"].as_u64().is_some_and(|most| most != 0 && most < size) {
+        return Err("InvalidParameterCombination: Max storage size must be greater than storage size".into());
+    }
+    if new["storageType"] == "gp3" && size >= 400 && new["iops"].as_u64().is_some_and(|iops| iops < 12_000) {
+        return Err("InvalidParameterCombination: Invalid iops for this storage size".into());
+    }
+    let group = text(new, "parameterGroupName").unwrap_or_default();
+    let own = Address { kind: &PARAMETER_GROUP, name: group.into(), ..address.clone() };
+    match group.strip_prefix("default.").or_else(|| text(&cloud.resources.get(&own)?.fields, "family")) {
+        None => Err(format!("DBParameterGroupNotFound: {group}")),
+        Some(found) if found == family(new) => Ok(()),
+        Some(_) => Err(format!("InvalidParameterCombination: {group} is not of the family {}", family(new))),
+    }
+}
+
+/// The defaults that depend on other fields.
+fn fill_instance(new: &mut Value) {
+    fn default(fields: &mut Value, key: &str, value: Value) {
+        if at(fields, key).is_none() {
+            fields[key] = value;
+        }
+    }
+    let (version, port) = match text(new, "engine") {
+        Some("postgres") => ("17", 5432),
+        Some("mariadb") => ("11.4", 3306),
+        _ => ("8.4", 3306),
+    };
+    default(new, "engineVersion", version.into());
+    default(new, "port", port.into());
+    let region = text(new, "region").unwrap_or_default().to_owned();
+    default(new, "availabilityZone", format!("{region}a").into());
+    let group = format!("default.{}", family(new));
+    default(new, "parameterGroupName", group.into());
+    if is_true(new, "storageEncrypted") {
+        default(new, "kmsKeyId", format!("arn:aws:kms:{region}:{ACCOUNT}:key/aws-rds").into());
+    }
+    if new["storageType"] == "gp3" {
+        let (iops, throughput) = if new["allocatedStorage"].as_u64() < Some(400) { (3000, 125) } else { (12_000, 500) };
+        default(new, "iops", iops.into());
+        default(new, "storageThroughput", throughput.into());
+    }
+}
+
+/// A version at or below the running one is silently ignored.
+fn admit_version(old: &Value, new: &mut Value) -> Result<(), String> {
+    let version = |fields| version_numbers(text(fields, "engineVersion").unwrap_or_default());
+    if version(new) <= version(old) {
+        new["engineVersion"] = old["engineVersion"].clone();
+    } else if major(new) != major(old) && !is_true(new, "allowMajorVersionUpgrade") {
+        return Err("InvalidParameterCombination: The AllowMajorVersionUpgrade flag must be present".into());
+    }
+    Ok(())
+}
+
+/// Storage never shrinks, and grows by a tenth at least.
+fn admit_storage(old: &Value, new: &mut Value) -> Result<(), String> {
+    let [has, wants] = [old, &*new].map(|fields| fields["allocatedStorage"].as_u64().unwrap_or_default());
+    let autoscales = new["maxAllocatedStorage"].as_u64().is_some_and(|most| most > wants);
+    if wants < has && !autoscales {
+        return Err("InvalidParameterCombination: Invalid storage size: it cannot be reduced".into());
+    }
+    new["allocatedStorage"] = if wants > has { wants.max((has + has.div_ceil(10)).min(65_536)) } else { has }.into();
+    Ok(())
+}
+
+fn major(fields: &Value) -> Vec<u64> {
+    let mut numbers = version_numbers(text(fields, "engineVersion").unwrap_or_default());
+    numbers.truncate(if fields["engine"] == "postgres" { 1 } else { 2 });
+    numbers
+}
+
+fn family(fields: &Value) -> String {
+    let major: Vec<_> = major(fields).iter().map(u64::to_string).collect();
+    format!("{}{}", text(fields, "engine").unwrap_or_default(), major.join("."))
+}

@@ -1,0 +1,143 @@
+//! A played Upbound provider and the cloud behind it, over plain JSON.
+//!
+//! [`Cloud::reconcile`] is one reconcile of one managed resource (MR) of either scope, and
+//! [`Cloud::finalize`] is one attempt at its deletion. The caller plays the API server: it stores
+//! what they changed, and raises `metadata.generation` when the spec changed.
+//!
+//! The behaviour follows the providers' source and the clouds' documentation. It was never
+//! compared with a real cloud. A new kind is a row in `aws.rs` or `gcp.rs`.
+#![allow(dead_code, unused_imports, reason = "two suites include this module, and each uses a part of it")]
+
+mod api;
+mod aws;
+mod gcp;
+mod json;
+mod kind;
+mod managed;
+mod provider;
+mod resource;
+mod secrets;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+pub use json::{at, put, remove, text};
+pub use kind::{Holds, Kind};
+pub use managed::{Action, allows, condition, external_name};
+pub use resource::{Address, Call, Change, Effect, Resource, Snapshot};
+pub use secrets::{Secret, SecretName, Secrets, secrets_of};
+
+#[derive(Clone, Default)]
+pub struct Cloud {
+    resources: BTreeMap<Address, Resource>,
+    snapshots: BTreeMap<String, Snapshot>,
+    journal: Vec<Change>,
+    /// Error messages, by the call and the cloud name that they strike.
+    faults: BTreeMap<(Call, String), String>,
+    held: BTreeSet<String>,
+    /// What the provider's process knows of each MR, by uid.
+    memory: BTreeMap<String, provider::Memory>,
+    /// The source of serial numbers, ids, passwords and times.
+    counter: u64,
+    /// Whether the first look at an existing resource fills the status, as it sometimes does.
+    pub full_first_look: bool,
+}
+
+/// What a test does to the provider and the cloud.
+impl Cloud {
+    /// Makes the resource that `mr` describes, the way Terraform would: no MR knows of it.
+    /// `mr` needs `apiVersion`, `kind`, its name and `spec.forProvider`, tags included.
+    pub fn seed(&mut self, mr: &Value, password: Option<&str>) -> Result<Address, String> {
+        let kind = Kind::of(mr).ok_or("no such kind is played")?;
+        self.create(kind, mr, password.unwrap_or_default(), None)
+    }
+
+    /// Fails every such call on resources of this cloud name, until [`Self::heal`].
+    pub fn fail(&mut self, call: Call, name: &str, message: &str) {
+        self.faults.insert((call, name.into()), message.into());
+    }
+
+    /// Keeps a creation under this cloud name under way, until [`Self::heal`].
+    pub fn hold(&mut self, name: &str) {
+        self.held.insert(name.into());
+    }
+
+    /// Ends the failures and the hold on this cloud name.
+    pub fn heal(&mut self, name: &str) {
+        self.faults.retain(|(_, struck), _| struck != name);
+        self.held.remove(name);
+    }
+
+    pub fn heal_all(&mut self) {
+        self.faults.clear();
+        self.held.clear();
+    }
+
+    /// The provider forgets the passwords that it saw and the creations that it started.
+    pub fn restart_provider(&mut self) {
+        self.memory.clear();
+    }
+
+    /// Ten minutes pass, so MRs that were left with an empty status are looked at again.
+    pub fn poll(&mut self) {
+        self.memory.values_mut().for_each(provider::Memory::wake);
+    }
+
+    /// Storage autoscaling adds to a disk. False if the resource has none.
+    pub fn grow_disk(&mut self, address: &Address, gigabytes: u64) -> bool {
+        let (Some(path), Some(resource)) = (address.kind.disk, self.resources.get_mut(address)) else { return false };
+        let size = at(&resource.fields, path).and_then(Value::as_u64).unwrap_or_default();
+        put(&mut resource.fields, path, (size + gigabytes).into());
+        true
+    }
+
+    /// Takes an RDS snapshot, or a Cloud SQL backup whose `name` is its run id.
+    pub fn take_snapshot(&mut self, address: &Address, name: &str) -> bool {
+        self.copy_of(address).map(|snapshot| self.snapshots.insert(name.into(), snapshot)).is_some()
+    }
+
+    /// For changes made outside Crossplane, such as Terraform's tag being taken off.
+    pub fn resource_mut(&mut self, address: &Address) -> Option<&mut Resource> {
+        self.resources.get_mut(address)
+    }
+}
+
+/// What a test reads.
+impl Cloud {
+    pub fn resources(&self) -> &BTreeMap<Address, Resource> {
+        &self.resources
+    }
+
+    /// The resource of this Kubernetes kind (`Instance`, `BucketPolicy`) and cloud name, wherever it is.
+    pub fn find(&self, kind: &str, name: &str) -> Option<(&Address, &Resource)> {
+        self.resources.iter().find(|(address, _)| address.kind.name == kind && address.name == name)
+    }
+
+    /// What is inside a resource or attached to it: a bucket's companions, an instance's users.
+    pub fn children<'a>(&'a self, parent: &'a Address) -> impl Iterator<Item = (&'a Address, &'a Resource)> {
+        self.resources.iter().filter(move |(address, _)| address.is_child_of(parent))
+    }
+
+    /// Whether a client could log in to the instance at `address`.
+    pub fn accepts(&self, address: &Address, username: &str, password: &str) -> bool {
+        let works = |resource: &Resource| resource.password.as_deref() == Some(password);
+        self.resources.get(address).is_some_and(|own| text(&own.fields, "username") == Some(username) && works(own))
+            || self.children(address).any(|(child, user)| child.name == username && works(user))
+    }
+
+    /// Snapshots by name, final ones included.
+    pub fn snapshots(&self) -> &BTreeMap<String, Snapshot> {
+        &self.snapshots
+    }
+
+    /// Every change that an MR made, oldest first.
+    pub fn journal(&self) -> &[Change] {
+        &self.journal
+    }
+
+    fn next(&mut self) -> u64 {
+        self.counter += 1;
+        self.counter
+    }
+}

@@ -1,0 +1,308 @@
+//! The provider's reconcile loop.
+
+use serde_json::{Value, json};
+
+use super::Cloud;
+use super::api::Extras;
+use super::json::{at, is_true, is_zero, merge, object, text};
+use super::kind::{Kind, Naming, Password};
+use super::managed::{self, Action, Condition, EXTERNAL_NAME, allows, annotate, condition, external_name};
+use super::resource::Address;
+use super::secrets::{self, CONNECTION_REF, Secret, SecretName, Secrets};
+
+/// What the provider's process knows of one MR. A restart loses it.
+#[derive(Clone, Default)]
+pub struct Memory {
+    /// The outcome of a creation that the MR does not show yet.
+    creating: Option<Result<Address, String>>,
+    state: Option<State>,
+    /// The MR as it was at an empty first look. Nothing happens until it differs, or the next poll.
+    dozing: Option<Value>,
+}
+
+/// Terraform's state, as far as the cloud cannot refresh it.
+#[derive(Clone)]
+struct State {
+    id: String,
+    /// The password that the provider takes to be in force.
+    password: String,
+    restores: Value,
+}
+
+impl Memory {
+    pub fn wake(&mut self) {
+        self.dozing = None;
+    }
+}
+
+pub fn replacement(path: &str) -> String {
+    format!(
+        "refuse to update the external resource because the following update requires replacing it: \
+         cannot change the value of the argument \"{path}\""
+    )
+}
+
+impl Cloud {
+    /// One reconcile of `mr`, which needs a `metadata.uid`. Once settled it changes nothing.
+    /// `secrets` must hold those of [`super::secrets_of`] that exist. Kinds that are not played are left alone.
+    pub fn reconcile(&mut self, mr: &mut Value, secrets: &mut Secrets) {
+        let Some(kind) = Kind::of(mr).filter(|_| !managed::is_paused(mr)) else { return };
+        let uid = managed::uid(mr).to_owned();
+        let mut memory = self.memory.remove(&uid).unwrap_or_default();
+        if memory.dozing.as_ref().is_none_or(|seen| *seen != watched(mr)) {
+            memory.wake();
+            let result = self.converge(kind, mr, secrets, &mut memory);
+            self.report(mr, &result);
+        }
+        self.memory.insert(uid, memory);
+    }
+
+    /// One attempt at deleting `mr`. True once its finalizer is off; else its `Synced` says why not.
+    /// A terminating MR is never updated, so protection must have been lifted before.
+    pub fn finalize(&mut self, mr: &mut Value) -> bool {
+        let uid = managed::uid(mr).to_owned();
+        if let Some(kind) = Kind::of(mr).filter(|_| managed::has_finalizer(mr) && allows(mr, Action::Delete)) {
+            let id = lookup_id(mr, self.memory.get(&uid));
+            let result = match self.read(kind, mr, id.as_deref()) {
+                Ok(Some(address)) => self.delete(&address, &uid).map_err(|error| format!("delete failed: {error}")),
+                Ok(None) => Ok(()),
+                Err(error) => Err(format!("observe failed: {error}")),
+            };
+            if result.is_err() {
+                Condition { kind: "Ready", holds: false, reason: "Deleting", message: None }.set(mr, self.counter);
+                self.report(mr, &result);
+                return false;
+            }
+        }
+        self.memory.remove(&uid);
+        managed::remove_finalizer(mr);
+        true
+    }
+
+    /// The resource that `mr` stands for now, if it exists.
+    pub fn resolve(&self, mr: &Value) -> Option<Address> {
+        let id = lookup_id(mr, self.memory.get(managed::uid(mr)));
+        self.read(Kind::of(mr)?, mr, id.as_deref()).ok()?
+    }
+
+    fn converge(
+        &mut self,
+        kind: &'static Kind,
+        mr: &mut Value,
+        secrets: &mut Secrets,
+        memory: &mut Memory,
+    ) -> Result<(), String> {
+        managed::check_policies(mr)?;
+        let first = (!managed::has_finalizer(mr)).then(|| watched(mr));
+        self.initialise(kind, mr, secrets);
+        match memory.creating.take() {
+            Some(Ok(address)) if self.held.contains(&address.name) => {
+                memory.creating = Some(Ok(address));
+                return Ok(());
+            }
+            Some(outcome) => self.report_creation(mr, outcome.map(drop))?,
+            None => {}
+        }
+        let found = self.read(kind, mr, lookup_id(mr, Some(memory)).as_deref());
+        let Some(address) = found.map_err(|error| format!("observe failed: {error}"))? else {
+            if !allows(mr, Action::Create) {
+                return Err("observe failed: external resource does not exist".into());
+            }
+            managed::add_finalizer(mr);
+            return self.start_creation(kind, mr, secrets::password(mr, secrets), memory);
+        };
+
+        managed::add_finalizer(mr);
+        let password = secrets::password(mr, secrets).to_owned();
+        let state = memory.state.get_or_insert_with(|| State::assumed(kind, mr, &password));
+        if allows(mr, Action::LateInitialize) {
+            late_initialise(&mut mr["spec"]["forProvider"], &self.resources[&address].fields);
+        }
+        let changes = self.journal.len();
+        let updated =
+            if allows(mr, Action::Update) { self.push(&address, mr, &password, state) } else { Ok(address.clone()) };
+        let shown = self.show(updated.as_ref().unwrap_or(&address), state);
+        state.id = text(&shown, "id").unwrap_or_default().into();
+        // An assigned id is saved only along with another write to the object.
+        if !matches!(kind.naming, Naming::External) && (first.is_some() || allows(mr, Action::LateInitialize)) {
+            annotate(mr, EXTERNAL_NAME, &state.id);
+        }
+        publish(kind, mr, &shown, &state.password, secrets)?;
+
+        let has_acted = updated.is_err() || self.journal.len() > changes;
+        if first.is_some() && !has_acted && !self.full_first_look {
+            // Adding the finalizer discards the status that this look filled.
+            memory.dozing = first;
+            return Ok(());
+        }
+        mr["status"]["atProvider"] = shown;
+        Condition { kind: "Ready", holds: true, reason: "Available", message: None }.set(mr, self.counter);
+        let failure = updated.err().map(|error| format!("async update failed: {error}"));
+        if has_acted || condition(mr, "LastAsyncOperation").is_some() {
+            self.report_operation(mr, "AsyncUpdateFailure", failure.as_deref());
+        }
+        failure.map_or(Ok(()), |failure| Err(format!("update failed: {failure}")))
+    }
+
+    /// What the provider writes before it looks at the cloud.
+    fn initialise(&mut self, kind: &Kind, mr: &mut Value, secrets: &mut Secrets) {
+        let name = text(mr, "metadata.name").unwrap_or_default().to_owned();
+        if matches!(kind.naming, Naming::External) && external_name(mr).is_none() {
+            annotate(mr, EXTERNAL_NAME, &name);
+        }
+        if kind.service.ends_with(".aws") && kind.tags.is_some() && allows(mr, Action::Update) {
+            let group = text(mr, "apiVersion").and_then(|api| api.split('/').next()).unwrap_or_default();
+            let tags = json!({
+                "crossplane-kind": format!("{}.{group}", kind.name.to_lowercase()),
+                "crossplane-name": name,
+                "crossplane-providerconfig": managed::provider_config(mr),
+            });
+            merge(&mut mr["spec"]["forProvider"]["tags"], &tags);
+        }
+        if is_true(mr, "spec.forProvider.autoGeneratePassword")
+            && secrets::password(mr, secrets).is_empty()
+            && let Some((secret, key)) = secrets::password_key(mr)
+        {
+            let owned = || Secret { owner: Some(managed::uid(mr).into()), ..Secret::default() };
+            secrets
+                .entry(secret)
+                .or_insert_with(owned)
+                .data
+                .insert(key.into(), format!("Generated{:018}", self.next()));
+        }
+    }
+
+    /// Creation is asynchronous: the annotations say that it started well, and a later reconcile how it ended.
+    fn start_creation(
+        &mut self,
+        kind: &'static Kind,
+        mr: &mut Value,
+        password: &str,
+        memory: &mut Memory,
+    ) -> Result<(), String> {
+        const PENDING: &str = "crossplane.io/external-create-pending";
+        const FAILED: &str = "crossplane.io/external-create-failed";
+        let outcome = self.create(kind, mr, password, Some(managed::uid(mr)));
+        memory.state = outcome.as_ref().ok().map(|address| State {
+            id: text(&(kind.computed)(address, &self.resources[address]), "id").unwrap_or_default().into(),
+            password: password.into(),
+            restores: restores(kind, &mr["spec"]["forProvider"]),
+        });
+        let is_retry = condition(mr, "LastAsyncOperation").is_some_and(|last| last["reason"] == "AsyncCreateFailure");
+        let ending = if is_retry && outcome.is_err() { FAILED } else { "crossplane.io/external-create-succeeded" };
+        // A real provider stamps every retry. Stamping one keeps a failing MR still.
+        if ending != FAILED || managed::annotation(mr, FAILED) != managed::annotation(mr, PENDING) {
+            let now = managed::time(self.next());
+            annotate(mr, PENDING, &now);
+            annotate(mr, ending, &now);
+        }
+        Condition { kind: "Ready", holds: false, reason: "Creating", message: None }.set(mr, self.counter);
+        if is_retry {
+            self.report_creation(mr, outcome.clone().map(drop))?;
+        }
+        memory.creating = Some(outcome);
+        Ok(())
+    }
+
+    /// Updates the resource. The password and a restore are sent only if they differ from what is remembered.
+    fn push(&mut self, address: &Address, mr: &Value, password: &str, state: &mut State) -> Result<Address, String> {
+        let kind = address.kind;
+        let asked = restores(kind, &mr["spec"]["forProvider"]);
+        let mut overwrite = false;
+        for path in kind.restores.iter().filter(|path| at(&asked, path).is_some_and(|new| *new != state.restores[path]))
+        {
+            if kind.overwrites != Some(path) {
+                return Err(replacement(path));
+            }
+            overwrite = true;
+        }
+        let is_new = kind.password != Password::None && password != state.password;
+        let address = self.update(address, mr, Extras { password: is_new.then_some(password), overwrite })?;
+        state.password = password.into();
+        state.restores = asked;
+        Ok(address)
+    }
+
+    /// `status.atProvider`.
+    fn show(&self, address: &Address, state: &State) -> Value {
+        let resource = &self.resources[address];
+        let mut shown = resource.fields.clone();
+        merge(&mut shown, &(address.kind.computed)(address, resource));
+        merge(&mut shown, &state.restores);
+        if let Some(tags) = shown.get("tags").cloned() {
+            shown["tagsAll"] = tags;
+        }
+        shown
+    }
+
+    fn report(&self, mr: &mut Value, result: &Result<(), String>) {
+        let message = result.as_ref().err().map(String::as_str);
+        let reason = if result.is_ok() { "ReconcileSuccess" } else { "ReconcileError" };
+        Condition { kind: "Synced", holds: result.is_ok(), reason, message }.set(mr, self.counter);
+    }
+
+    fn report_creation(&self, mr: &mut Value, outcome: Result<(), String>) -> Result<(), String> {
+        let failure = outcome.err().map(|error| format!("async create failed: {error}"));
+        self.report_operation(mr, "AsyncCreateFailure", failure.as_deref());
+        failure.map_or(Ok(()), |failure| Err(format!("create failed: {failure}")))
+    }
+
+    fn report_operation(&self, mr: &mut Value, failed: &'static str, message: Option<&str>) {
+        let reason = if message.is_some() { failed } else { "Success" };
+        Condition { kind: "LastAsyncOperation", holds: message.is_none(), reason, message }.set(mr, self.counter);
+    }
+}
+
+impl State {
+    /// With nothing remembered, the provider takes the Secret's password to be in force already.
+    fn assumed(kind: &Kind, mr: &Value, password: &str) -> Self {
+        let source = at(mr, "status.atProvider").unwrap_or(&mr["spec"]["forProvider"]);
+        Self { id: String::new(), password: password.into(), restores: restores(kind, source) }
+    }
+}
+
+fn restores(kind: &Kind, fields: &Value) -> Value {
+    Value::Object(kind.restores.iter().filter_map(|key| Some(((*key).into(), at(fields, key)?.clone()))).collect())
+}
+
+/// The external name, else the id that was assigned and not saved.
+fn lookup_id(mr: &Value, memory: Option<&Memory>) -> Option<String> {
+    external_name(mr).or_else(|| Some(&memory?.state.as_ref()?.id)).map(Into::into)
+}
+
+/// The parts of an MR whose change wakes the provider.
+fn watched(mr: &Value) -> Value {
+    json!([mr["metadata"]["annotations"], mr["metadata"]["labels"], mr["spec"]])
+}
+
+/// Copies the cloud's non-zero values into unset fields. A map of tags counts as one field.
+fn late_initialise(wanted: &mut Value, actual: &Value) {
+    for (key, value) in actual.as_object().into_iter().flatten().filter(|(_, value)| !is_zero(value)) {
+        match wanted.get_mut(key) {
+            Some(_) if !value.is_object() || key == "tags" || key == "userLabels" => {}
+            Some(block) => late_initialise(block, value),
+            None if value.is_object() => {
+                wanted[key] = object();
+                late_initialise(&mut wanted[key], value);
+            }
+            None => wanted[key] = value.clone(),
+        }
+    }
+}
+
+fn publish(kind: &Kind, mr: &Value, shown: &Value, password: &str, secrets: &mut Secrets) -> Result<(), String> {
+    let Some(name) = SecretName::at(mr, CONNECTION_REF) else { return Ok(()) };
+    let uid = managed::uid(mr);
+    let secret = secrets.entry(name).or_default();
+    if secret.owner.get_or_insert_with(|| uid.into()) != uid {
+        return Err(format!(
+            "cannot create or update connection secret: existing secret is not controlled by UID {uid:?}"
+        ));
+    }
+    let mut details = (kind.connection)(shown);
+    if kind.password != Password::None {
+        details.extend(["password", "attribute.password"].map(|key| (key, password.to_owned())));
+    }
+    secret.data.extend(details.into_iter().map(|(key, value)| (key.to_owned(), value)));
+    Ok(())
+}

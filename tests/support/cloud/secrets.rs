@@ -1,0 +1,53 @@
+//! The Kubernetes Secrets that the provider reads and writes.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::json::{at, text};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SecretName {
+    pub namespace: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Secret {
+    /// Decoded.
+    pub data: BTreeMap<String, String>,
+    /// The uid of the object that controls it, and with which Kubernetes deletes it.
+    pub owner: Option<String>,
+}
+
+pub type Secrets = BTreeMap<SecretName, Secret>;
+
+pub(super) const PASSWORD_REF: &str = "spec.forProvider.passwordSecretRef";
+pub(super) const CONNECTION_REF: &str = "spec.writeConnectionSecretToRef";
+
+impl SecretName {
+    pub fn new(namespace: &str, name: &str) -> Self {
+        Self { namespace: namespace.into(), name: name.into() }
+    }
+
+    /// The Secret that the reference at `path` names. A namespaced object reaches only its own namespace.
+    pub fn at(object: &Value, path: &str) -> Option<Self> {
+        let reference = at(object, path)?;
+        let namespace = text(object, "metadata.namespace").or_else(|| text(reference, "namespace"))?;
+        Some(Self::new(namespace, text(reference, "name")?))
+    }
+}
+
+/// The Secrets that a reconcile of `mr` may touch.
+pub fn secrets_of(mr: &Value) -> Vec<SecretName> {
+    [PASSWORD_REF, CONNECTION_REF].iter().filter_map(|path| SecretName::at(mr, path)).collect()
+}
+
+pub(super) fn password_key(mr: &Value) -> Option<(SecretName, &str)> {
+    Some((SecretName::at(mr, PASSWORD_REF)?, text(at(mr, PASSWORD_REF)?, "key")?))
+}
+
+/// A missing reference, Secret or key reads as an empty password, not as an error.
+pub(super) fn password<'a>(mr: &Value, secrets: &'a Secrets) -> &'a str {
+    password_key(mr).and_then(|(name, key)| secrets.get(&name)?.data.get(key)).map_or("", String::as_str)
+}
