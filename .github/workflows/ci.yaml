@@ -1,0 +1,93 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_call:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    env:
+      FUNCTION_PLATFORM_CRDS: ${{ github.workspace }}/crds
+    defaults:
+      run:
+        working-directory: main
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          path: main
+          # `cargo install --git` clones this checkout, which a shallow one does not allow.
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/checkout@v5
+        with:
+          repository: crossplane-contrib/provider-upjet-aws
+          ref: v2.6.0
+          path: providers/aws
+          sparse-checkout: package/crds
+          persist-credentials: false
+      - uses: actions/checkout@v5
+        with:
+          repository: crossplane-contrib/provider-upjet-gcp
+          ref: v3.0.0
+          path: providers/gcp
+          sparse-checkout: package/crds
+          persist-credentials: false
+      - name: Gather the providers' CRDs
+        run: |
+          mkdir "$FUNCTION_PLATFORM_CRDS"
+          for provider in ../providers/*; do
+            mv "$provider/package/crds" "$FUNCTION_PLATFORM_CRDS/$(basename "$provider")"
+          done
+
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/function-platform
+          key: tools-${{ runner.arch }}-${{ hashFiles('main/scripts/install-tools') }}
+      - run: scripts/install-tools debian cluster crossplane core
+      - run: rustup toolchain install
+      - uses: Swatinem/rust-cache@v2
+        with:
+          workspaces: main
+
+      - run: cargo fmt --check
+      - run: cargo clippy --locked --all-targets -- -D warnings
+      - run: scripts/lint
+      - run: cargo test --locked
+      - name: Let the end-to-end suite create namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: scripts/e2e
+        env:
+          FUNCTION_PLATFORM_REQUIRE_SUITES: "1"
+      - run: scripts/check-cargo-install
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: end-to-end-logs
+          path: /tmp/function-platform-e2e-*/*.log
+          if-no-files-found: ignore
+
+  dockerfile:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      matrix:
+        arch: [amd64, arm64]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: docker/setup-qemu-action@v3
+      - run: docker build --platform linux/${{ matrix.arch }} --tag function-platform .
+      - run: docker run --rm --read-only --platform linux/${{ matrix.arch }} function-platform --version

@@ -1,0 +1,20 @@
+# Put in your own project. The name is the one in presets/per-domain.yaml; without the setting
+# gcp.providerConfig, the function asks for `default`.
+
+# For claims.
+apiVersion: gcp.upbound.io/v1beta1
+kind: ProviderConfig
+metadata:
+  name: gcp-provider-config
+spec:
+  projectID: myorg-platform
+  credentials: {source: InjectedIdentity}
+---
+# For namespaced XRs.
+apiVersion: gcp.m.upbound.io/v1beta1
+kind: ClusterProviderConfig
+metadata:
+  name: gcp-provider-config
+spec:
+  projectID: myorg-platform
+  credentials: {source: InjectedIdentity}
