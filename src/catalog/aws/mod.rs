@@ -1,0 +1,38 @@
+mod rds;
+mod s3;
+
+pub use rds::Rds;
+pub use s3::S3;
+
+use super::kinds::KmsKey;
+use crate::model::{Field, Provider};
+use crate::recipe::{Api, Context};
+
+const fn api(service: &'static str, kind: &'static str, plural: &'static str, cluster_version: &'static str) -> Api {
+    Api { provider: Provider::Aws, service, kind, plural, cluster_version }
+}
+
+/// Whether it is shaped like eu-west-1 or us-gov-east-1.
+fn is_region(location: &str) -> bool {
+    let Some((words, number)) = location.rsplit_once('-') else { return false };
+    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase());
+    words.contains('-') && words.split('-').all(is_word) && number.parse::<u8>().is_ok()
+}
+
+fn partition(region: &str) -> &'static str {
+    let partitions = [("cn-", "aws-cn"), ("us-gov-", "aws-us-gov"), ("eusc-", "aws-eusc")];
+    partitions.into_iter().find(|(start, _)| region.starts_with(start)).map_or("aws", |(_, partition)| partition)
+}
+
+/// An alias or a bare id comes back from AWS as an ARN, which the provider would take for a change.
+fn check_kms_key(key: Option<&KmsKey>, cx: &Context) {
+    let start = format!("arn:{}:kms:{}:", partition(cx.location), cx.location);
+    let account_and_id = |key: &KmsKey| {
+        let parts = key.strip_prefix(&start).and_then(|rest| rest.split_once(":key/"));
+        parts.is_some_and(|(account, id)| account.len() == 12 && account.parse::<u64>().is_ok() && !id.is_empty())
+    };
+    if key.is_some_and(|key| !account_and_id(key)) {
+        let problem = format!("is not the ARN of a key in {}", cx.location);
+        cx.refuse(&Field::parameter("kmsKey"), problem, format!("write {start}ACCOUNT:key/ID"));
+    }
+}

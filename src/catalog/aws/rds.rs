@@ -1,0 +1,341 @@
+use serde_json::{Value, json};
+
+use super::{api, check_kms_key, is_region};
+use crate::catalog::kinds::{EngineVersion, Flags, RdsEngine, RdsInstance, RestoreFrom, check_flags};
+use crate::conventions::{NameRule, Role, Unique, hash};
+use crate::model::{Field, Provider};
+use crate::recipe::{
+    Connection, Context, Draft, Drafts, Guard, LocationRule, Named, Part, Password, Recipe, Service, Sourced, Sql,
+};
+
+const INSTANCE: Part =
+    Part::new("instance", Role::Data, api("rds", "Instance", "instances", "v1beta3"), &["region", "identifier"])
+        .named(Named::ByField("identifier"))
+        .tags_at("tags")
+        .guarded_by(&[Guard { path: "deletionProtection", on: true }])
+        .publishes()
+        .pins(&[
+            "engineVersion",
+            "publiclyAccessible",
+            "skipFinalSnapshot",
+            "finalSnapshotIdentifier",
+            "identifierPrefix",
+            "manageMasterUserPassword",
+            "passwordWoSecretRef",
+            "availabilityZone",
+            "backupTarget",
+            "characterSetName",
+            "ncharCharacterSetName",
+            "timezone",
+            "replicateSourceDb",
+            "s3Import",
+        ]);
+
+const PARAMETER_GROUP: Part = Part::new(
+    "parameter-group",
+    Role::Setting,
+    api("rds", "ParameterGroup", "parametergroups", "v1beta1"),
+    &["region"],
+)
+.tags_at("tags")
+.used_at("parameterGroupName")
+.pins(&["family", "description"]);
+
+const MAX_STORAGE: u32 = 65536;
+
+pub struct Rds;
+
+impl Recipe for Rds {
+    type Params = RdsInstance;
+
+    const SERVICE: Service = Service {
+        provider: Provider::Aws,
+        resource_type: "rds",
+        title: "Amazon RDS",
+        name: NameRule { not_containing: &["--"], ..NameRule::dns_label(63, Unique::Region) },
+        location: LocationRule { accepts: is_region, at: &["region"] },
+        main: INSTANCE,
+        companions: &[PARAMETER_GROUP],
+        password: Some(Password { carrier: INSTANCE.key, generate_flag: Some("autoGeneratePassword") }),
+        connection_keys: &["type", "provider", "host", "port", "database", "username", "password", "uri"],
+        remarks: &[
+            "The instance has no public address. The settings `aws.subnetGroup` and `aws.securityGroupIds` place it; \
+             without them it is in the default VPC. A live instance stays in its subnet group.",
+            "Changes wait for the maintenance window, Sunday 05:00 UTC. Backups start at 03:00 UTC.",
+            "A parameter group is composed only with `flags`, one for each engine family, so its key ends in the family.",
+            "With `deletionPolicy: Delete`, deleting the claim leaves the snapshot named in `status.finalSnapshot`, and \
+             the automated backups until they age out.",
+            "The provider does not publish the certificate authority, so there is no `ca.crt`: use Amazon's RDS bundle.",
+        ],
+    };
+
+    fn draft<'a>(params: RdsInstance, cx: &'a Context<'a>) -> Drafts<'a> {
+        let RdsInstance {
+            engine,
+            engine_version,
+            instance_class,
+            allocated_storage,
+            multi_az,
+            backup_retention_days,
+            db_name,
+            username,
+            flags,
+            kms_key,
+            restore_from,
+        } = params;
+        let mut instance = cx.draft(INSTANCE);
+        let flags = flags.unwrap_or_default();
+        // A restored instance has its source's values, which a default would try to replace.
+        let inherits = restore(&mut instance, &restore_from, cx) && !instance.live.is_some_and(|live| live.exists);
+        let inherited = [
+            ("engineVersion", engine_version.asked),
+            ("allocatedStorage", allocated_storage.asked),
+            ("maxAllocatedStorage", allocated_storage.asked),
+            ("username", username.asked),
+            ("kmsKeyId", kms_key.asked),
+            ("dbName", false),
+        ];
+        if inherits && !flags.is_empty() && !engine_version.asked {
+            cx.refuse(
+                &engine_version.field(),
+                "is needed for flags on a restored instance",
+                "give the source's version",
+            );
+        }
+
+        let engine = instance.fixed("engine", engine);
+        let (version, upgrading) = version(&instance, engine, engine_version, cx);
+        let major = engine.major(&version);
+        let username_field = username.field();
+        let username = instance.fixed("username", username);
+        let db_name = if inherits { None } else { instance.fixed("dbName", db_name.map(Some)) };
+        if instance.live.is_none() {
+            check_kms_key(kms_key.value.as_ref(), cx);
+            check_username(engine, &username, &username_field, cx);
+        }
+
+        let group = parameter_group(engine, &major, &flags, cx);
+        let live_default = |path, start| instance.text(path).is_some_and(|name| name.starts_with(start));
+        // Late initialisation has pinned the groups of the old family, which would block an upgrade.
+        let default_options = live_default("optionGroupName", "default:")
+            .then(|| format!("default:{}-{}", engine.as_str(), major.replace('.', "-")));
+        let default_parameters = (live_default("parameterGroupName", "default.")
+            || live_default("parameterGroupName", &group_stem(cx)))
+        .then(|| format!("default.{}{major}", engine.as_str()));
+        let other_parameters = || instance.text("parameterGroupName").map(String::from);
+        let parameters =
+            group.as_ref().map(|group| group.name.clone()).or(default_parameters).or_else(other_parameters);
+
+        let (host, port) = (instance.text("address"), instance.live.and_then(|live| live.number("port")));
+        let fields = json!({
+            "region": cx.location,
+            "identifier": cx.name,
+            "engine": engine,
+            "engineVersion": version,
+            "allowMajorVersionUpgrade": upgrading,
+            "autoMinorVersionUpgrade": true,
+            "instanceClass": instance_class,
+            "multiAz": multi_az,
+            "dbName": db_name,
+            "username": username,
+            "parameterGroupName": parameters,
+            "optionGroupName": default_options,
+            "publiclyAccessible": false,
+            "storageEncrypted": instance.keeps("storageEncrypted", true),
+            "kmsKeyId": instance.fixed("kmsKeyId", kms_key),
+            "backupRetentionPeriod": backup_retention_days,
+            "backupWindow": "03:00-04:00",
+            "maintenanceWindow": "sun:05:00-sun:06:00",
+            "applyImmediately": false,
+            "copyTagsToSnapshot": true,
+            "deleteAutomatedBackups": false,
+            "skipFinalSnapshot": false,
+            "finalSnapshotIdentifier": cx.final_snapshot,
+            "enabledCloudwatchLogsExports": engine.logs(),
+        });
+        let (storage, network) = (storage(&mut instance, allocated_storage), network(&mut instance, cx));
+        let mut instance = instance.set(fields).set(storage).set(network);
+        if let Some(fields) = instance.fields.as_object_mut().filter(|_| inherits) {
+            fields.retain(|name, _| !inherited.contains(&(name.as_str(), false)));
+        }
+
+        instance.unavailable = instance.text("status").filter(|status| is_down(status)).map(String::from);
+
+        let sql = if engine == RdsEngine::Postgres { Sql::Postgres } else { Sql::MySql };
+        Drafts {
+            main: instance,
+            companions: group.into_iter().collect(),
+            connection: Connection::sql(sql, (host, port), db_name.as_deref(), (&username, cx.password)),
+            endpoint: host.map(String::from),
+            leaves_snapshot: true,
+        }
+    }
+}
+
+impl RdsEngine {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Postgres => "postgres",
+            Self::MySql => "mysql",
+            Self::MariaDb => "mariadb",
+        }
+    }
+
+    fn default_version(self) -> EngineVersion {
+        EngineVersion(String::from(match self {
+            Self::Postgres => "17",
+            Self::MySql => "8.4",
+            Self::MariaDb => "11.4",
+        }))
+    }
+
+    fn has(self, version: &EngineVersion) -> bool {
+        let numbers: Vec<u32> = version.numbers().collect();
+        match self {
+            Self::Postgres => matches!(numbers[..], [11..=99] | [11..=99, _]),
+            Self::MySql => matches!(numbers[..], [5, 7, ..] | [8..=9, _, ..]),
+            Self::MariaDb => matches!(numbers[..], [10..=12, _, ..]),
+        }
+    }
+
+    /// As in the name of a parameter group family: "16", "8.4".
+    fn major(self, version: &EngineVersion) -> String {
+        let numbers = version.numbers().take(if self == Self::Postgres { 1 } else { 2 });
+        numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(".")
+    }
+
+    fn logs(self) -> [&'static str; 2] {
+        if self == Self::Postgres { ["postgresql", "upgrade"] } else { ["error", "slowquery"] }
+    }
+}
+
+/// The version to ask for, and whether that is a major upgrade.
+fn version(
+    instance: &Draft,
+    engine: RdsEngine,
+    wanted: Sourced<Option<EngineVersion>>,
+    cx: &Context,
+) -> (EngineVersion, bool) {
+    if let Some(version) = wanted.value.as_ref().filter(|version| wanted.asked && !engine.has(version)) {
+        let fix = format!("write a major version such as {:?}", engine.default_version().0);
+        cx.refuse(&wanted.field(), format!("{:?} is not a version of {}", version.0, engine.as_str()), fix);
+    }
+    // The site's default may be meant for another engine.
+    let wanted = wanted.map(|version| version.filter(|v| engine.has(v)).unwrap_or_else(|| engine.default_version()));
+    let running = instance.text("engineVersionActual").or(instance.text("engineVersion"));
+    let running = running.map(|version| EngineVersion(engine.major(&EngineVersion(version.into()))));
+    let version = cx.settle.raise(wanted, running.clone());
+    let upgrading = running.is_some_and(|running| version > running);
+    (version, upgrading)
+}
+
+/// Ready only means that it exists. In other states, such as backing-up, it still serves.
+fn is_down(status: &str) -> bool {
+    let down = [
+        "creating",
+        "delet",
+        "failed",
+        "inaccessible",
+        "incompatible",
+        "restore-error",
+        "start",
+        "stop",
+        "storage-full",
+    ];
+    down.iter().any(|start| status.starts_with(start))
+}
+
+fn check_username(engine: RdsEngine, username: &str, field: &Field, cx: &Context) {
+    let name = username.to_ascii_lowercase();
+    let in_postgres = name.starts_with("pg_") || ["admin", "user", "public"].contains(&name.as_str());
+    if name == "rdsadmin" || (engine == RdsEngine::Postgres && in_postgres) {
+        cx.refuse(field, format!("{username:?} is reserved on RDS for {}", engine.as_str()), "choose another");
+    }
+}
+
+fn storage(instance: &mut Draft, wanted: Sourced<u32>) -> Value {
+    let live = |path| instance.live.and_then(|live| live.number(path)).unwrap_or(0);
+    let (iops, throughput) = (live("iops"), live("storageThroughput"));
+    let ceiling = (wanted.value * 5).max(live("maxAllocatedStorage")).min(MAX_STORAGE);
+    let size = instance.grows("allocatedStorage", wanted);
+    let kind = instance.keeps("storageType", String::from("gp3"));
+    // From 400 GiB gp3 has a higher baseline than the one that late initialisation pinned.
+    let striped = kind == "gp3" && size >= 400;
+    json!({
+        "storageType": kind,
+        "allocatedStorage": size,
+        // RDS wants room for a step of a tenth; 0 switches growth off.
+        "maxAllocatedStorage": if ceiling >= size.saturating_add(size.div_ceil(10)) { ceiling } else { 0 },
+        "iops": striped.then_some(iops.max(12000)),
+        "storageThroughput": striped.then_some(throughput.max(500)),
+    })
+}
+
+fn network(instance: &mut Draft, cx: &Context) -> Value {
+    let aws = &cx.settings.aws;
+    let wanted = aws.subnet_group.as_deref().map(String::from);
+    let subnet_group = instance.keeps("dbSubnetGroupName", wanted.clone());
+    let placed = subnet_group.as_ref().filter(|name| *name != "default");
+    let setting = Field::setting("aws.subnetGroup");
+    let elsewhere = wanted.is_some() && wanted != subnet_group;
+    if elsewhere {
+        let name = subnet_group.as_deref().unwrap_or("default");
+        cx.note(
+            &setting,
+            format!("does not move the live instance from the subnet group {name}"),
+            "there is nothing to do",
+        );
+    } else if placed.is_none() {
+        cx.note(&setting, "is not set, so the instance is in the default VPC", "set it before creating instances");
+    }
+    // The site's security groups belong to the VPC of the site's subnet group.
+    let site_groups = aws.security_group_ids.as_ref().filter(|ids| !ids.is_empty() && !elsewhere).map(|ids| json!(ids));
+    let live_groups = || instance.live?.spec("vpcSecurityGroupIds").cloned();
+    json!({"dbSubnetGroupName": subnet_group, "vpcSecurityGroupIds": site_groups.or_else(live_groups)})
+}
+
+/// Providers take over any group that has the name, so the hash keeps ours apart from a stranger's.
+fn group_stem(cx: &Context) -> String {
+    format!("{}-{}-", cx.name, hash(&[cx.name], 8))
+}
+
+/// A group's family is fixed, so a major upgrade makes a new group.
+fn parameter_group<'a>(engine: RdsEngine, major: &str, flags: &Flags, cx: &'a Context<'a>) -> Option<Draft<'a>> {
+    check_flags(flags, cx);
+    let family = format!("{}{major}", engine.as_str());
+    let variant = family.replace('.', "-");
+    let mut group = cx.draft_variant(PARAMETER_GROUP, &variant);
+    group.name = format!("{}{variant}", group_stem(cx));
+    // RDS rejects `immediate` for a static parameter, and only the cloud knows which those are.
+    let parameter = |(name, value)| json!({"name": name, "value": value, "applyMethod": "pending-reboot"});
+    let parameters: Vec<Value> = flags.iter().map(parameter).collect();
+    let fields = json!({"region": cx.location, "family": family, "description": cx.name, "parameter": parameters});
+    (!flags.is_empty()).then(|| group.set(fields))
+}
+
+/// Returns whether the instance is, or was, restored.
+fn restore(instance: &mut Draft, wanted: &Sourced<Option<RestoreFrom>>, cx: &Context) -> bool {
+    let fields = match &wanted.value {
+        None => json!({}),
+        Some(RestoreFrom { snapshot: Some(snapshot), instance: None, time: None }) => {
+            json!({"snapshotIdentifier": snapshot})
+        }
+        Some(RestoreFrom { snapshot: None, instance: Some(source), time }) => json!({"restoreToPointInTime": {
+            "sourceDbInstanceIdentifier": source,
+            "restoreTime": time,
+            "useLatestRestorableTime": time.is_none().then_some(true),
+        }}),
+        Some(_) => {
+            cx.refuse(
+                &wanted.field(),
+                "does not name one source",
+                "give snapshot alone, or instance with or without time",
+            );
+            json!({})
+        }
+    };
+    if let Some(source) = wanted.value.as_ref().filter(|_| instance.live.is_none()) {
+        source.authorise(&wanted.field(), cx);
+    }
+    instance.at_creation(&["snapshotIdentifier", "restoreToPointInTime"], wanted, fields)
+}

@@ -1,0 +1,237 @@
+use serde_json::{Value, json};
+
+use super::{api, check_kms_key, is_region};
+use crate::catalog::kinds::{CloudSqlInstance, RestoreFrom, SqlVersion, check_flags};
+use crate::conventions::{NameRule, Role, Unique};
+use crate::model::{Field, Provider};
+use crate::recipe::{
+    Connection, Context, Draft, Drafts, Guard, LocationRule, Part, Password, Recipe, Service, Sourced, Sql,
+};
+
+// Late initialisation would freeze the disk size, the zone and the replicas' names.
+const INSTANCE: Part = Part::new(
+    "instance",
+    Role::Data,
+    api("sql", "DatabaseInstance", "databaseinstances", "v1beta2"),
+    &["project", "region"],
+)
+.tags_at("settings.userLabels")
+.guarded_by(&[
+    Guard { path: "deletionProtection", on: true },
+    Guard { path: "settings.deletionProtectionEnabled", on: true },
+])
+.no_late_init()
+.publishes()
+.pins(&[
+    "databaseVersion",
+    "masterInstanceName",
+    "backupdrBackup",
+    "pointInTimeRestoreContext",
+    "settings.collation",
+    "settings.diskSize",
+    "settings.retainBackupsOnDelete",
+    "settings.ipConfiguration.privateNetwork",
+]);
+
+// Deleting the instance removes these two. On their own they can hang in deletion.
+const DATABASE: Part =
+    Part::new("database", Role::Kept, api("sql", "Database", "databases", "v1beta1"), &["project", "instance"]);
+const USER: Part =
+    Part::new("user", Role::Kept, api("sql", "User", "users", "v1beta2"), &["project", "instance", "host"])
+        .publishes()
+        .pins(&["type"]);
+
+pub struct CloudSql;
+
+impl Recipe for CloudSql {
+    type Params = CloudSqlInstance;
+
+    const SERVICE: Service = Service {
+        provider: Provider::Gcp,
+        resource_type: "cloudsql",
+        title: "Cloud SQL",
+        name: NameRule::dns_label(63, Unique::Project),
+        location: LocationRule { accepts: is_region, at: &["region"] },
+        main: INSTANCE,
+        companions: &[DATABASE, USER],
+        password: Some(Password { carrier: USER.key, generate_flag: None }),
+        connection_keys: &[
+            "type",
+            "provider",
+            "host",
+            "port",
+            "database",
+            "username",
+            "password",
+            "uri",
+            "connectionName",
+            "ca.crt",
+        ],
+        remarks: &[
+            "With the setting `gcp.network` the instance has a private address alone. Without it, it has a public one \
+             with no authorised networks, which only the Auth Proxy and the connectors can reach. Connections need TLS.",
+            "Setting `gcp.network` later moves live instances to it, which restarts them and changes `host`. An instance \
+             that has a network keeps it.",
+            "The edition is Enterprise Plus for `db-perf-optimized-*` and `db-c4a-*` tiers, and Enterprise for the rest.",
+            "Maintenance is on Sunday at 04:00 UTC. Backups start at 03:00 UTC, and outlive a deleted instance.",
+            "SQL Server is not offered.",
+        ],
+    };
+
+    fn draft<'a>(params: CloudSqlInstance, cx: &'a Context<'a>) -> Drafts<'a> {
+        let CloudSqlInstance {
+            engine,
+            tier,
+            availability_type,
+            backup_retention_days,
+            disk_size_gb,
+            db_name,
+            username,
+            flags,
+            kms_key,
+            restore_from,
+        } = params;
+        let [mut instance, mut database, mut user] = [INSTANCE, DATABASE, USER].map(|part| cx.draft(part));
+        let flags = flags.unwrap_or_default();
+        check_flags(&flags, cx);
+        check_tier(&tier, cx);
+        restore(&mut instance, &restore_from, cx);
+        if instance.live.is_none() {
+            check_kms_key(kms_key.value.as_ref(), cx);
+        }
+
+        // The provider does not refuse another version: it starts an upgrade.
+        let running = instance.text("databaseVersion").map(|version| SqlVersion(version.into()));
+        let version = cx.settle.raise(engine, running.clone());
+        let version = running.filter(|running| *running >= version).unwrap_or(version);
+        let engine = version.engine();
+
+        let username_field = username.field();
+        let db_name = database.fixed_name(db_name.map(|name| name.0));
+        let username = user.fixed_name(username.map(|name| name.0));
+        if engine == Sql::MySql && username.len() > 32 {
+            cx.refuse(&username_field, format!("has {} characters", username.len()), "use at most 32 on MySQL");
+        }
+
+        let disk_size = disk_size_gb.value.map(|size| instance.grows("settings.diskSize", disk_size_gb.map(|_| size)));
+        let network = network(&instance, cx);
+        let host = instance.text(if network.is_some() { "privateIpAddress" } else { "publicIpAddress" });
+        let plus = tier.starts_with("db-perf-optimized-") || tier.starts_with("db-c4a-");
+        let fields = json!({
+            "project": cx.project,
+            "region": cx.location,
+            "databaseVersion": version,
+            "encryptionKeyName": instance.fixed("encryptionKeyName", kms_key),
+            "settings": {
+                "tier": tier,
+                // Unset, it is Enterprise Plus from Postgres 16 on, which rejects most tiers.
+                "edition": if plus { "ENTERPRISE_PLUS" } else { "ENTERPRISE" },
+                "availabilityType": availability_type,
+                "diskType": instance.keeps::<Option<String>>("settings.diskType", None),
+                "diskSize": disk_size,
+                "diskAutoresize": true,
+                "backupConfiguration": backups(engine, backup_retention_days),
+                "retainBackupsOnDelete": true,
+                "ipConfiguration": {
+                    "ipv4Enabled": network.is_none(),
+                    "privateNetwork": network,
+                    "authorizedNetworks": [],
+                    "sslMode": "ENCRYPTED_ONLY",
+                },
+                "maintenanceWindow": {"day": 7, "hour": 4, "updateTrack": "stable"},
+                "databaseFlags": flags.iter().map(|(name, value)| json!({"name": name, "value": value})).collect::<Value>(),
+            },
+        });
+
+        let connection = Connection::sql(engine, (host, None), Some(&db_name), (&username, cx.password))
+            .with("connectionName", instance.text("connectionName"))
+            .optionally("ca.crt", instance.live.and_then(|live| live.published("serverCACertificateCert")));
+        let parent = json!({"project": cx.project, "instance": cx.name});
+        let user_host = user.keeps("host", (engine == Sql::MySql).then(|| String::from("%")));
+        Drafts {
+            main: instance.set(fields),
+            companions: vec![database.set(parent.clone()), user.set(parent).set(json!({"host": user_host}))],
+            connection,
+            endpoint: host.map(String::from),
+            leaves_snapshot: false,
+        }
+    }
+}
+
+fn check_tier(tier: &str, cx: &Context) {
+    let Some(shape) = tier.strip_prefix("db-custom-") else { return };
+    // Machine series other than the first name themselves here, and have other limits.
+    if shape.starts_with(|c: char| c.is_ascii_uppercase()) {
+        return;
+    }
+    let numbers =
+        shape.split_once('-').and_then(|(cpus, mib)| Some((cpus.parse::<u64>().ok()?, mib.parse::<u64>().ok()?)));
+    let exists = numbers.is_some_and(|(cpus, mib)| {
+        (cpus == 1 || (cpus % 2 == 0 && (2..=96).contains(&cpus)))
+            && mib % 256 == 0
+            && ((cpus * 9216).div_ceil(10).max(3840)..=cpus * 6656).contains(&mib)
+    });
+    if !exists {
+        let fix = "write db-custom-CPUS-MIB, with 1 or an even number of CPUs up to 96, and a multiple of 256 MiB \
+                   that is at least 3840 and 0.9 to 6.5 GiB for each CPU";
+        cx.refuse(&Field::parameter("tier"), format!("{tier:?} is not a machine that Cloud SQL has"), fix);
+    }
+}
+
+fn backups(engine: Sql, days: u32) -> Value {
+    // The API wants fewer days of logs than there are backups.
+    let count = days.max(2);
+    // Each engine rejects the other's flag.
+    let point_in_time = if engine == Sql::MySql { "binaryLogEnabled" } else { "pointInTimeRecoveryEnabled" };
+    json!({
+        "enabled": true,
+        "startTime": "03:00",
+        point_in_time: true,
+        "transactionLogRetentionDays": (count - 1).min(7),
+        "backupRetentionSettings": {"retainedBackups": count, "retentionUnit": "COUNT"},
+    })
+}
+
+/// A network can be given to a live instance, but never taken from it.
+fn network<'a>(instance: &Draft<'a>, cx: &'a Context) -> Option<&'a str> {
+    let wanted = cx.settings.gcp.network.as_deref();
+    // The cloud reports the network as a URL.
+    let live = instance.text("settings.ipConfiguration.privateNetwork");
+    let live = live.map(|url| url.find("projects/").and_then(|start| url.get(start..)).unwrap_or(url));
+    let setting = Field::setting("gcp.network");
+    match (live, wanted) {
+        (None, None) => {
+            let remark = "is not set, so the instance has a public address, with no authorised networks";
+            cx.note(&setting, remark, "set it for a private one");
+        }
+        (Some(live), Some(wanted)) if live != wanted => {
+            cx.note(&setting, format!("does not move the live instance from {live}"), "there is nothing to do");
+        }
+        _ => {}
+    }
+    live.or(wanted)
+}
+
+fn restore(instance: &mut Draft, wanted: &Sourced<Option<RestoreFrom>>, cx: &Context) {
+    let invalid = |problem: &str, fix: &str| {
+        cx.refuse(&wanted.field(), problem, fix);
+        json!({})
+    };
+    let fields = match &wanted.value {
+        None => json!({}),
+        Some(RestoreFrom { snapshot: None, instance: Some(source), time }) => {
+            json!({"clone": {"sourceInstanceName": source, "pointInTime": time}})
+        }
+        Some(RestoreFrom { snapshot: Some(backup), instance: Some(source), time: None }) => match backup.parse::<u64>()
+        {
+            // Crossplane carries numbers as doubles.
+            Ok(id) if id < 1 << 53 => json!({"restoreBackupContext": {"backupRunId": id, "instanceId": source}}),
+            _ => invalid("has a snapshot that is not a backup's id", "give the number from `gcloud sql backups list`"),
+        },
+        Some(_) => invalid("does not name one source", "give instance, and at most one of snapshot and time"),
+    };
+    if let Some(source) = wanted.value.as_ref().filter(|_| instance.live.is_none()) {
+        source.authorise(&wanted.field(), cx);
+    }
+    instance.at_creation(&["clone", "restoreBackupContext"], wanted, fields);
+}

@@ -1,0 +1,76 @@
+use std::cmp::Ordering;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::database::SqlName;
+use super::{Flags, Kind, KindInfo, KmsKey, RestoreFrom};
+use crate::recipe::Sourced;
+use crate::schema::text_type;
+
+text_type!(EngineVersion, 16, r"^[0-9]{1,2}(\.[0-9]{1,3}){0,2}$", "a version in quotes, such as \"16\" or \"8.4\"");
+text_type!(InstanceClass, 64, r"^db(\.[a-z0-9-]+){2,4}$", "a class such as db.t4g.small");
+
+/// A private, encrypted, backed-up database on Amazon RDS.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RdsInstance {
+    /// The database engine.
+    #[schemars(extend("default" = "postgres", "x-fixed" = true))]
+    pub engine: Sourced<RdsEngine>,
+    /// The major version, in quotes; without one, 17 for postgres, 8.4 for mysql and 11.4 for mariadb.
+    /// Raising it upgrades in place. RDS applies minor upgrades itself, so a minor version is a minimum.
+    pub engine_version: Sourced<Option<EngineVersion>>,
+    /// The size of the machine. A change restarts the database in its maintenance window.
+    #[schemars(extend("default" = "db.t4g.micro"))]
+    pub instance_class: InstanceClass,
+    /// Storage in GiB. It grows by itself up to five times this, and never shrinks.
+    #[schemars(range(min = 20, max = 65536), extend("default" = 20))]
+    pub allocated_storage: Sourced<u32>,
+    /// Keep a standby in a second zone.
+    #[schemars(extend("default" = false))]
+    pub multi_az: bool,
+    /// Days of backups and point-in-time recovery. 0 switches them off.
+    #[schemars(range(max = 35), extend("default" = 7))]
+    pub backup_retention_days: u32,
+    /// The database to create.
+    #[schemars(extend("default" = "app", "x-fixed" = true))]
+    pub db_name: Sourced<SqlName>,
+    /// The master user.
+    #[schemars(length(max = 16), extend("default" = "app", "x-fixed" = true))]
+    pub username: Sourced<SqlName>,
+    /// Engine parameters, as strings. They take effect at the next restart.
+    pub flags: Option<Flags>,
+    /// The ARN of a KMS key for storage, instead of the account's default.
+    #[schemars(extend("x-fixed" = true))]
+    pub kms_key: Sourced<Option<KmsKey>>,
+    /// At creation only: start from a `snapshot`, or from an `instance` at a `time`.
+    #[schemars(extend("x-claim-only" = true))]
+    pub restore_from: Sourced<Option<RestoreFrom>>,
+}
+
+impl Kind for RdsInstance {
+    const INFO: KindInfo =
+        KindInfo { name: "RDSInstance", plural: "rdsinstances", slug: "rds-instance", name_parameter: "instanceName" };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RdsEngine {
+    Postgres,
+    MySql,
+    MariaDb,
+}
+
+impl EngineVersion {
+    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.0.split('.').map_while(|number| number.parse().ok())
+    }
+}
+
+/// Versions compare as far as both go, so that "16" is neither above nor below "16.4".
+impl PartialOrd for EngineVersion {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.numbers().zip(other.numbers()).map(|(a, b)| a.cmp(&b)).find(|o| o.is_ne()).unwrap_or(Ordering::Equal))
+    }
+}

@@ -1,0 +1,55 @@
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::kinds::Common;
+use super::{CATALOG, kinds};
+use crate::schema::{Schema, Shape};
+use crate::settings::{self, Guardrail, Patch};
+
+/// The schema of a settings layer. It names every kind, parameter and resource key, so that a slip in
+/// one is an error and not a rule that never applies.
+pub static SETTINGS_SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
+    settings::schema([
+        ("defaults", defaults()),
+        ("guardrails", guardrails()),
+        ("patches", patches()),
+        ("resourceKeys", resource_keys()),
+    ])
+});
+
+fn by_kind(any_kind: &Schema, of: impl Fn(&Schema) -> Schema) -> Shape {
+    Schema::object(kinds().map(|entry| (entry.kind.name, of(&entry.schema))).chain([("*", of(any_kind))])).shape
+}
+
+fn defaults() -> Shape {
+    by_kind(&Schema::of::<Common>(), |parameters| {
+        let open = parameters.properties().iter().filter(|(_, parameter)| !parameter.claim_only);
+        Schema::object(open.map(|(name, parameter)| (name, Schema::from(parameter.shape.clone()))))
+    })
+}
+
+fn guardrails() -> Shape {
+    let guardrail = Schema::of::<Guardrail>();
+    let every_parameter = Schema::object(kinds().flat_map(|entry| entry.schema.properties().clone()));
+    by_kind(&every_parameter, |parameters| {
+        Schema::object(parameters.properties().iter().map(|(name, parameter)| {
+            // A bound on anything but a number would never bind.
+            let fits = |key: &str| key == "allow" || matches!(parameter.shape, Shape::Integer { .. });
+            let keys = guardrail.properties().iter().filter(|(key, _)| fits(key));
+            (name, Schema::object(keys.map(|(key, schema)| (key, Schema::from(schema.shape.clone())))))
+        }))
+    })
+}
+
+fn patches() -> Shape {
+    let patch = Schema::of::<Patch>();
+    let by_key = |entry: &super::Entry| Schema::object(entry.service.parts().map(|part| (part.key, patch.clone())));
+    Schema::object(CATALOG.iter().map(|entry| (entry.service.resource_type, by_key(entry)))).shape
+}
+
+fn resource_keys() -> Shape {
+    let parts = CATALOG.iter().flat_map(|entry| entry.service.parts()).filter(|part| part.used_at.is_none());
+    let keys = parts.map(|part| part.key).chain(["connection"]);
+    let text = Schema::of::<String>().shape;
+    Shape::Object(keys.map(|key| (key.into(), text.clone().into())).collect::<BTreeMap<_, _>>())
+}

@@ -1,0 +1,19 @@
+//! Annotation keys. Ours start the same whatever a site's API group is.
+
+pub const OURS: &str = "platform.myorg/";
+
+// On claims.
+pub const ENTITY: &str = "platform.myorg/backstage-entity";
+pub const OWNERSHIP: &str = "platform.myorg/ownership-level";
+pub const ADOPT: &str = "platform.myorg/adopt";
+pub const DECOMMISSION: &str = "platform.myorg/decommission";
+pub const RELEASE: &str = "platform.myorg/release";
+pub const ON_CLAIMS: [&str; 5] = [ENTITY, OWNERSHIP, ADOPT, DECOMMISSION, RELEASE];
+
+// On composed resources.
+pub const RECORD: &str = "platform.myorg/record";
+pub const LOOK_AGAIN: &str = "platform.myorg/look-again";
+
+// Crossplane's.
+pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+pub const RESOURCE_KEY: &str = "crossplane.io/composition-resource-name";

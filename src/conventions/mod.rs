@@ -1,0 +1,20 @@
+//! The platform's rules for identity, names, labels, tags, ownership and deletion.
+
+pub mod annotation;
+mod deletion;
+mod hash;
+mod identity;
+mod labels;
+mod name_rule;
+mod names;
+mod ownership;
+mod tags;
+
+pub use deletion::{DeletionPolicy, Role, is_protected};
+pub use hash::hash;
+pub use identity::{Identity, NamespaceParts};
+pub use labels::{ID_LABEL, NAME_LABEL, Profile};
+pub use name_rule::{NameRule, Unique};
+pub use names::{forbids, generate};
+pub use ownership::Level;
+pub use tags::{TagRequest, platform_key};

@@ -1,0 +1,60 @@
+use super::{NameRule, Profile, Unique, hash};
+use crate::model::{Diagnostic, Field};
+use crate::settings::{Naming, Settings};
+
+/// The cloud name that the site's template gives a claim.
+pub fn generate(
+    profile: &Profile,
+    group: &str,
+    rule: &NameRule,
+    settings: &Settings,
+) -> Result<String, Vec<Diagnostic>> {
+    let identity = &profile.identity;
+    let built_in = if profile.domain.is_some() { "{domain}-{env}-{name}" } else { "{name}" };
+    let template = settings.naming.template.as_deref().unwrap_or(built_in);
+    let organization = settings.organization.as_deref().unwrap_or_default();
+    let hash = hash(&[organization, group, identity.namespace.as_deref().unwrap_or_default(), &identity.name], 8);
+
+    let mut whole = format!("{}{template}", settings.naming.prefix.as_deref().unwrap_or_default());
+    if rule.unique == Unique::World && !template.contains("{hash}") {
+        whole += "-{hash}";
+    }
+    type Source = fn() -> Field;
+    let values: [(&str, Option<&str>, Source); 8] = [
+        ("{hash}", Some(&hash), || Field::claim("metadata.name")),
+        ("{provider}", Some(profile.provider.as_str()), || Field::label("provider")),
+        ("{domain}", profile.domain.as_deref(), || Field::parameter("domain")),
+        ("{env}", profile.env.as_deref(), || Field::parameter("env")),
+        ("{team}", profile.team.as_deref(), || Field::parameter("team")),
+        ("{system}", profile.system.as_deref(), || Field::label("backstage.io/system")),
+        ("{namespace}", identity.namespace.as_deref(), || Field::claim("metadata.namespace")),
+        ("{name}", Some(&identity.name), || Field::claim("metadata.name")),
+    ];
+    let mut missing = Vec::new();
+    for (placeholder, value, source) in values {
+        match value {
+            Some(value) => whole = whole.replace(placeholder, value),
+            None if template.contains(placeholder) => {
+                missing.push(source().says(format!("is needed for the cloud name, {template}"), "set it"));
+            }
+            None => {}
+        }
+    }
+    if missing.is_empty() { Ok(rule.fit(&whole)) } else { Err(missing) }
+}
+
+/// Why the site does not let a claim have this name, and the fix.
+pub fn forbids(naming: &Naming, name: &str, exact: bool) -> Option<(String, String)> {
+    let prefix = naming.prefix.as_deref().unwrap_or_default();
+    if exact && naming.exact_names == Some(false) {
+        return Some(("gives an exact cloud name, which this site does not allow".into(), "remove it".into()));
+    }
+    if exact && !name.starts_with(prefix) {
+        return Some((format!("{name:?} lacks the site's prefix"), format!("start it with {prefix}")));
+    }
+    let reserved = naming.reserved_prefixes.iter().flatten().find(|r| name.starts_with(&r.to_ascii_lowercase()))?;
+    Some((
+        format!("gives the cloud name {name}, but {} is a reserved prefix", reserved.0),
+        "choose another name".into(),
+    ))
+}

@@ -1,0 +1,216 @@
+//! Decides, draft by draft, what is composed now. Gates apply to creation only: what is observed
+//! stays, with its last values, for as long as its gate is shut.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::estate::{Answer, Held, answer, can_delete};
+use super::objects::{Objects, mask, repeat, set_guards, set_policy};
+use super::read::Call;
+use super::report::{Reason, Wait};
+use super::safeguards::takeover::{Step, Verdict};
+use super::safeguards::{Safeguard, deletion, password};
+use crate::conventions::annotation::{EXTERNAL_NAME, LOOK_AGAIN};
+use crate::conventions::{DeletionPolicy, Role};
+use crate::model::{Desired, Field, Findings, Outcome, merge};
+use crate::recipe::{Draft, Named};
+
+pub struct Assembly<'a> {
+    pub call: &'a Call<'a>,
+    pub objects: &'a Objects<'a>,
+    pub verdict: &'a Verdict<'a>,
+    deletion: &'a deletion::Plan,
+    password: Option<&'a password::Plan<'a>>,
+    pub outcome: Outcome,
+    waits: Vec<Wait>,
+    /// Our keys that have been dealt with, composed or not.
+    pub handled: BTreeSet<String>,
+}
+
+impl<'a> Assembly<'a> {
+    pub fn new(
+        call: &'a Call,
+        objects: &'a Objects,
+        verdict: &'a Verdict,
+        deletion: &'a deletion::Plan,
+        password: Option<&'a password::Plan>,
+    ) -> Self {
+        let waits = [verdict.wait.clone(), password.and_then(|plan| plan.wait.clone()), deletion.wait(call)];
+        let waits = waits.into_iter().flatten().collect();
+        Self {
+            call,
+            objects,
+            verdict,
+            deletion,
+            password,
+            outcome: Outcome::default(),
+            waits,
+            handled: BTreeSet::new(),
+        }
+    }
+
+    pub fn compose(&mut self, main: Draft, companions: Vec<Draft>) {
+        let (estate, preview) = (&self.call.estate, self.call.claim.is_preview);
+        let exists =
+            |key: &str| preview || estate.held.get(key).is_some_and(|held| held.exists() && !self.is_stale(held, None));
+        let manages = self.verdict.manages();
+        let main_exists = exists(&main.key);
+        let needs_met = companions.iter().all(|draft| draft.part.used_at.is_none() || exists(&draft.key));
+
+        match self.verdict.step {
+            Step::Manage => self.gate(main, needs_met),
+            Step::Probe => self.probe(&main),
+            Step::Hold => self.hold(&main.key),
+            Step::Withdraw => self.withdraw(&main.key),
+        }
+        for draft in companions {
+            // Until the main resource is there, its name may yet turn out to be a stranger's.
+            let open = manages && (main_exists || draft.part.used_at.is_some());
+            match estate.held.get(&draft.key) {
+                Some(held) if self.is_stale(held, Some(&draft)) => self.withdraw(&draft.key),
+                _ => self.gate(draft, open),
+            }
+        }
+        if let Some(password::Secret { key, name, value }) = self.password.and_then(|plan| plan.secret.as_ref()) {
+            let mut secret = self.objects.secret(key, name, &[("password".into(), value.clone())].into());
+            // A second value, made from a stale view of the XR, is then refused by the API server.
+            secret["immutable"] = true.into();
+            self.add(key, secret, estate.held.contains_key(key));
+        }
+    }
+
+    /// Whether a companion was composed for a name or place that has since been corrected.
+    pub fn is_stale(&self, held: &Held, draft: Option<&Draft>) -> bool {
+        let moved = !self.objects.anchored && held.site().is_some_and(|site| !site.same_target(self.objects.site));
+        let renamed = |draft: &Draft| {
+            draft.part.named == Named::Externally && held.document().annotation(EXTERNAL_NAME) != Some(&draft.name)
+        };
+        moved || (!held.is_live() && draft.is_some_and(renamed))
+    }
+
+    fn gate(&mut self, mut draft: Draft, open: bool) {
+        let held = self.call.estate.held.get(&draft.key);
+        let password = self.password.filter(|plan| plan.carrier == draft.key);
+        let is_main = draft.key == self.call.entry.service.main.key;
+        // A provider applies a password only when it changes, so it must first see the user without one.
+        let must_look = password.is_some()
+            && !is_main
+            && !self.call.claim.is_preview
+            && self.call.settings.probes()
+            && Safeguard::Reattach.holds()
+            && held.is_none_or(|held| held.is_probe() && answer(held.document()) == Answer::Unknown);
+        if open && must_look {
+            self.wait(Reason::Probing, format!("checking whether the {} {} already exists", draft.key, draft.name));
+            return self.probe(&draft);
+        }
+        if !open || password.is_some_and(|plan| plan.fields.is_none()) {
+            return self.hold(&draft.key);
+        }
+
+        if let Some(fields) = password.and_then(|plan| plan.fields.clone()) {
+            merge(&mut draft.fields, fields);
+        }
+        let (key, part, unavailable) = (draft.key.clone(), draft.part, draft.unavailable.take());
+        let mut resource = self.objects.managed(draft, password.map(|plan| &plan.record));
+        self.govern(&mut resource, &key, part.role);
+        let ready = held.is_some_and(Held::is_ready) && unavailable.is_none();
+        if !ready {
+            self.wait(Reason::Creating, format!("{key} is {}", unavailable.as_deref().unwrap_or("not ready yet")));
+        }
+        self.add(&key, resource, ready);
+    }
+
+    fn govern(&self, resource: &mut Value, key: &str, role: Role) {
+        let service = &self.call.entry.service;
+        let part = service.part(key);
+        let data = if key == service.main.key { self.deletion.main } else { self.deletion.companions };
+        set_policy(resource, self.call.claim.scope(), role.policy(data), part.is_none_or(|part| part.late_init));
+        if let Some(part) = part {
+            set_guards(resource, part, self.deletion.wanted == DeletionPolicy::Orphan);
+        }
+    }
+
+    fn probe(&mut self, draft: &Draft) {
+        let mut probe = self.objects.probe(draft);
+        // A provider's first look can leave no answer for ten minutes. Any change makes it look again.
+        let needs_nudge = self.call.estate.held.get(&draft.key).is_some_and(|held| {
+            let synced = held.document().condition("Synced").is_some_and(|synced| synced["status"] == "True");
+            held.document().annotation(LOOK_AGAIN).is_some() || (synced && held.id().is_none())
+        });
+        if needs_nudge {
+            probe["metadata"]["annotations"][LOOK_AGAIN] = json!("true");
+        }
+        self.outcome.unready = true;
+        self.add(&draft.key, probe, false);
+    }
+
+    /// Withholds what is new, and repeats what is observed.
+    fn hold(&mut self, key: &str) {
+        self.outcome.unready |= !self.call.estate.held.get(key).is_some_and(Held::is_ready);
+        self.keep(key);
+    }
+
+    /// Repeats an object if it is observed. Only its policy follows the claim.
+    pub fn keep(&mut self, key: &str) {
+        self.handled.insert(key.into());
+        let Some(held) = self.call.estate.held.get(key).filter(|_| Safeguard::KeepGated.holds()) else { return };
+        let (mut resource, role) = (repeat(held.document()), self.role(key, held));
+        if role != Role::Helper && !held.is_probe() {
+            self.govern(&mut resource, key, role);
+        }
+        self.add(key, resource, role == Role::Helper || held.is_ready());
+    }
+
+    pub fn role(&self, key: &str, held: &Held) -> Role {
+        let of_part = || self.call.entry.service.part(key).map(|part| part.role);
+        held.record.as_ref().map(|record| record.role).or_else(of_part).unwrap_or(Role::Helper)
+    }
+
+    fn withdraw(&mut self, key: &str) {
+        self.outcome.unready = true;
+        self.wait(Reason::Creating, format!("{key} is not composed yet"));
+        self.retire(key);
+    }
+
+    /// Drops an object, but first gives it the policy to leave with: a dropped one keeps what it has.
+    /// Settings are deleted, as an orphaned one would stay in force. Nothing else is.
+    pub fn retire(&mut self, key: &str) {
+        self.handled.insert(key.into());
+        let Some(held) = self.call.estate.held.get(key) else { return };
+        let deletes = self.role(key, held) == Role::Setting;
+        if can_delete(held.document()) != deletes {
+            let mut resource = repeat(held.document());
+            let policy = if deletes { DeletionPolicy::Delete } else { DeletionPolicy::Orphan };
+            set_policy(
+                &mut resource,
+                self.call.claim.scope(),
+                policy,
+                self.call.entry.service.part(key).is_none_or(|p| p.late_init),
+            );
+            self.add(key, resource, true);
+        }
+    }
+
+    pub fn add(&mut self, key: &str, mut resource: Value, ready: bool) {
+        if self.call.claim.is_preview {
+            mask(&mut resource);
+        }
+        self.handled.insert(key.into());
+        let key = self.call.estate.held.get(key).map_or(key, |held| held.key);
+        self.outcome.resources.insert(key.into(), Desired { resource, ready });
+    }
+
+    pub fn wait(&mut self, reason: Reason, message: String) {
+        self.waits.push(Wait { reason, message });
+    }
+
+    pub fn finish(mut self, findings: &Findings) -> (Outcome, Vec<Wait>) {
+        for key in self.outcome.resources.keys().filter(|key| self.call.request.earlier_resources.contains(*key)) {
+            let problem = "is also composed by an earlier step of the pipeline";
+            findings.refuse(Field::resource(key).says(problem, "give it another name in that step"));
+        }
+        self.outcome.ask_again_soon = self.waits.iter().any(|wait| wait.reason.is_unwatched());
+        (self.outcome, self.waits)
+    }
+}

@@ -1,0 +1,172 @@
+use std::sync::LazyLock;
+
+use serde_json::{Map, Value};
+
+use super::parameters;
+use crate::catalog::{self, Entry};
+use crate::conventions::{Identity, Profile, annotation};
+use crate::model::{Document, Field, Findings, Scope, nearest, shorten};
+use crate::schema::{LabelValue, MAX_DEPTH, ObjectName, Schema, Shape, too_deep};
+
+/// What Crossplane keeps in the spec of a cluster-scoped XR.
+const CLUSTER_MACHINERY: [&str; 10] = [
+    "claimRef",
+    "compositionRef",
+    "compositionRevisionRef",
+    "compositionRevisionSelector",
+    "compositionSelector",
+    "compositionUpdatePolicy",
+    "crossplane",
+    "publishConnectionDetailsTo",
+    "resourceRefs",
+    "writeConnectionSecretToRef",
+];
+
+static LABEL: LazyLock<Schema> = LazyLock::new(Schema::of::<LabelValue>);
+static NAME: LazyLock<Schema> = LazyLock::new(Schema::of::<ObjectName>);
+static CLUSTER_SPEC: LazyLock<Schema> = LazyLock::new(|| {
+    Schema::object(CLUSTER_MACHINERY.map(|name| (name, Schema::default())).into_iter().chain([any_map("parameters")]))
+});
+static NAMESPACED_SPEC: LazyLock<Schema> = LazyLock::new(|| {
+    let secret = ("writeConnectionSecretToRef", Schema::object([("name", NAME.clone())]));
+    Schema::object([any_map("crossplane"), any_map("parameters"), secret])
+});
+
+fn any_map(name: &str) -> (&str, Schema) {
+    (name, Shape::Map(Box::default()).into())
+}
+
+/// What the XR asks for, with its faults reported and left out.
+pub struct Claim<'a> {
+    pub document: &'a Document,
+    /// The kind's default entry.
+    pub entry: &'static Entry,
+    pub identity: Identity,
+    pub asked: Map<String, Value>,
+    /// An XR that has never been in a cluster has no gates to wait at.
+    pub is_preview: bool,
+}
+
+impl<'a> Claim<'a> {
+    pub fn read(document: &'a Document, findings: &Findings) -> Option<Self> {
+        let (entry, scope) = kind_of(document, findings)?;
+        check_metadata(document, findings);
+        Some(Self {
+            document,
+            entry,
+            identity: identity(document, entry, scope, findings),
+            asked: read_spec(document, entry, scope, findings),
+            is_preview: document.get("metadata.creationTimestamp").is_none(),
+        })
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.identity.scope
+    }
+
+    pub fn namespace(&self) -> Option<&str> {
+        self.identity.namespace.as_deref()
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        self.asked.get(name)?.as_str()
+    }
+
+    /// Whether the annotation gives up the resource with this key.
+    pub fn releases(&self, key: &str) -> bool {
+        let listed = self.document.annotation(annotation::RELEASE).unwrap_or_default();
+        listed.split(|c: char| c == ',' || c.is_whitespace()).any(|listed| listed == key)
+    }
+
+    /// Whether this XR may take an object as its own: Crossplane refuses one that another controls.
+    pub fn can_control(&self, object: &Document) -> bool {
+        !object.is_terminating()
+            && object.controller().is_none_or(|uid| Some(uid) == self.document.text("metadata.uid"))
+    }
+}
+
+fn kind_of(document: &Document, findings: &Findings) -> Option<(&'static Entry, Scope)> {
+    let kind = document.kind();
+    let named = |name: &str| catalog::kinds().find(|entry| entry.kind.name == name);
+    let found = match kind.strip_prefix('X').and_then(named) {
+        Some(entry) => Some((entry, Scope::Cluster)),
+        None => named(kind).map(|entry| (entry, Scope::Namespaced)),
+    };
+    if found.is_none() {
+        let known = || catalog::kinds().map(|entry| entry.kind.name);
+        let problem = match kind {
+            "" => "is missing".into(),
+            _ => format!("{:?} is not a kind that this function composes", shorten(kind, 64)),
+        };
+        let fix = match nearest(kind, known()) {
+            Some(meant) => format!("write {meant}, or X{meant} for a cluster-scoped XR"),
+            None => format!("use one of {}", known().collect::<Vec<_>>().join(", ")),
+        };
+        findings.refuse(Field::claim("kind").says(problem, fix));
+    }
+    found
+}
+
+fn identity(document: &Document, entry: &Entry, scope: Scope, findings: &Findings) -> Identity {
+    let claimed = scope == Scope::Cluster && document.get("spec.claimRef").is_some();
+    let read = |name: &str| {
+        let field = Field::claim("metadata").key(name);
+        let value = document.get(if claimed { "spec.claimRef" } else { "metadata" }).and_then(|of| of.get(name));
+        let Some(value) = value.filter(|value| !value.is_null()) else {
+            findings.refuse(field.says("is missing", "set it"));
+            return None;
+        };
+        // Both are capped at a label's length.
+        let valid = NAME.check(value, &field, findings).and_then(|value| LABEL.check(&value, &field, findings))?;
+        valid.as_str().map(String::from)
+    };
+    let has_namespace = claimed || scope == Scope::Namespaced;
+    Identity {
+        scope,
+        kind: entry.kind.name,
+        namespace: has_namespace.then(|| read("namespace")).flatten(),
+        name: read("name").unwrap_or_else(|| "unnamed".into()),
+    }
+}
+
+/// The API server has checked most of this, but nothing has checked a file.
+fn check_metadata(document: &Document, findings: &Findings) {
+    static TEXT: LazyLock<Schema> = LazyLock::new(Schema::of::<String>);
+    static NONE: LazyLock<Map<String, Value>> = LazyLock::new(Map::new);
+    let entries = |path| {
+        let value = document.get(path);
+        if value.is_some_and(|value| !value.is_object()) {
+            findings.refuse(Field::claim(path).says("is not a map", "write a map of keys to values"));
+        }
+        value.and_then(Value::as_object).unwrap_or(&NONE).iter().filter(|(_, value)| !value.is_null() && *value != "")
+    };
+    for (key, value) in entries("metadata.labels").filter(|(key, _)| Profile::READ_LABELS.contains(&key.as_str())) {
+        LABEL.check(value, &Field::label(key), findings);
+    }
+    for (key, value) in entries("metadata.annotations") {
+        let field = || Field::annotation(key);
+        if key == annotation::ENTITY {
+            LABEL.check(value, &field(), findings);
+        } else if key == annotation::EXTERNAL_NAME || annotation::ON_CLAIMS.contains(&key.as_str()) {
+            TEXT.check(value, &field(), findings);
+        } else if let Some(meant) =
+            key.starts_with(annotation::OURS).then(|| nearest(key, annotation::ON_CLAIMS)).flatten()
+        {
+            // Ignored, a misspelt `adopt` would create a second resource.
+            findings.refuse(field().says("is not a known annotation", format!("write {meant}")));
+        }
+    }
+}
+
+fn read_spec(document: &Document, entry: &Entry, scope: Scope, findings: &Findings) -> Map<String, Value> {
+    let field = Field::claim("spec");
+    let Some(spec) = document.get("spec") else { return Map::new() };
+    if too_deep(spec) {
+        findings.refuse(field.says(format!("nests more than {MAX_DEPTH} deep"), "remove what is not a parameter"));
+        return Map::new();
+    }
+    let schema = if scope == Scope::Cluster { &CLUSTER_SPEC } else { &NAMESPACED_SPEC };
+    schema.check(spec, &field, findings);
+    let given = spec.get("parameters").and_then(Value::as_object);
+    given.map(|given| entry.schema.check_fields(given, &parameters::field(), findings)).unwrap_or_default()
+}

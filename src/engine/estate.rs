@@ -1,0 +1,185 @@
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use super::record::{Record, Site};
+use super::safeguards::{Safeguard, switch_over};
+use crate::conventions::annotation::{RECORD, RESOURCE_KEY};
+use crate::model::{Document, Field, Findings, Observed, Request, Scope};
+use crate::recipe::{Live, Service};
+
+/// A composed object that is ours, or that the settings hand to us.
+pub struct Held<'a> {
+    /// Its key in the pipeline.
+    pub key: &'a str,
+    pub observed: &'a Observed,
+    /// None until we have composed it once.
+    pub record: Option<Record>,
+}
+
+/// What a probe has found out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Absent,
+    Present,
+    Unknown,
+}
+
+impl<'a> Held<'a> {
+    pub fn document(&self) -> &'a Document {
+        &self.observed.document
+    }
+
+    pub fn is_probe(&self) -> bool {
+        self.record.as_ref().is_some_and(|record| record.probe)
+    }
+
+    pub fn id(&self) -> Option<&'a str> {
+        self.document().text("status.atProvider.id")
+    }
+
+    /// Whether it stands for a cloud resource that has been seen.
+    pub fn exists(&self) -> bool {
+        self.record.as_ref().is_none_or(|record| !record.probe && (record.live || self.id().is_some()))
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.exists() || (!self.is_probe() && is_being_created(self.document()))
+    }
+
+    pub fn as_live(&self) -> Live<'a> {
+        Live { observed: self.observed, exists: self.exists() || self.is_probe() }
+    }
+
+    pub fn site(&self) -> Option<&Site> {
+        self.record.as_ref()?.site.as_ref()
+    }
+
+    pub fn is_ready(&self) -> bool {
+        let ready = self.document().condition("Ready").is_some_and(|ready| ready["status"] == "True");
+        ready && !self.is_probe() && !self.document().is_terminating()
+    }
+}
+
+pub fn answer(probe: &Document) -> Answer {
+    match current_condition(probe, "Synced").filter(|_| !probe.is_terminating()) {
+        Some(synced) if synced["status"] == "False" && says_absent(synced) => Answer::Absent,
+        // Synced with no id is the provider's empty first look.
+        Some(synced) if synced["status"] == "True" && probe.text("status.atProvider.id").is_some() => Answer::Present,
+        _ => Answer::Unknown,
+    }
+}
+
+pub fn says_absent(synced: &Value) -> bool {
+    synced["message"].as_str().is_some_and(|message| message.contains("external resource does not exist"))
+}
+
+/// A condition, unless it says that it is about an earlier spec.
+pub fn current_condition<'a>(document: &'a Document, kind: &str) -> Option<&'a Value> {
+    let generation = document.get("metadata.generation").and_then(Value::as_f64);
+    let is_old =
+        |condition: &Value| condition["observedGeneration"].as_f64().zip(generation).is_some_and(|(a, b)| a < b);
+    document.condition(kind).filter(|condition| !is_old(condition))
+}
+
+fn is_being_created(document: &Document) -> bool {
+    // RFC 3339 times in UTC, which sort as text.
+    let time = |step: &str| document.annotation(&format!("crossplane.io/external-create-{step}"));
+    let started = time("pending").max(time("succeeded"));
+    let failed_later = document.condition("LastAsyncOperation").is_some_and(|operation| operation["status"] == "False");
+    started.is_some() && time("failed") < started && !failed_later
+}
+
+/// Whether deleting this managed resource deletes its cloud resource. A list outranks `deletionPolicy`.
+pub fn can_delete(document: &Document) -> bool {
+    let policies = document.get("spec.managementPolicies").and_then(Value::as_array);
+    match policies.filter(|policies| policies[..] != ["*"]) {
+        Some(policies) => policies.iter().any(|policy| policy == "Delete"),
+        None => document.get("spec.forProvider").is_some() && document.text("spec.deletionPolicy") != Some("Orphan"),
+    }
+}
+
+/// All that is observed, sorted into what is ours and what is not.
+pub struct Estate<'a> {
+    /// By our key.
+    pub held: BTreeMap<String, Held<'a>>,
+    /// By their key. What earlier steps still want is not among them.
+    pub foreign: BTreeMap<&'a str, &'a Document>,
+    main_key: &'static str,
+}
+
+impl<'a> Estate<'a> {
+    pub fn read(
+        request: &'a Request,
+        recovered: Option<&'a Observed>,
+        (service, scope): (&Service, Scope),
+        resource_keys: &BTreeMap<String, String>,
+        findings: &Findings,
+    ) -> Self {
+        let mut estate = Self { held: BTreeMap::new(), foreign: BTreeMap::new(), main_key: service.main.key };
+        let recovered =
+            recovered.map(|main| (main.document.annotation(RESOURCE_KEY).unwrap_or(service.main.key), main));
+        for (key, observed) in request.observed.iter().map(|(key, observed)| (key.as_str(), observed)).chain(recovered)
+        {
+            match Record::of(&observed.document) {
+                Ok(Some(record)) => {
+                    if let Some(twin) =
+                        estate.held.insert(record.part.clone(), Held { key, observed, record: Some(record) })
+                    {
+                        let problem = format!("has the same annotation {RECORD} as the resource {}", twin.key);
+                        findings.refuse(Field::resource(key).says(problem, "remove the annotation from the copy"));
+                    }
+                }
+                Ok(None) if request.earlier_resources.contains(key) => {}
+                Ok(None) => drop(estate.foreign.insert(key, &observed.document)),
+                Err(error) => findings.refuse(Field::resource(key).says(
+                    format!("has an annotation {RECORD} that cannot be read ({error})"),
+                    "restore it from a backup, or remove it to have it written afresh",
+                )),
+            }
+        }
+        switch_over::take_mapped(&mut estate, request, (service, scope), resource_keys, findings);
+        estate
+    }
+
+    pub fn main(&self) -> Option<&Held<'a>> {
+        self.held.get(self.main_key)
+    }
+
+    pub fn live_main(&self) -> Option<&Held<'a>> {
+        self.main().filter(|main| main.is_live())
+    }
+
+    fn records(&self) -> impl Iterator<Item = &Record> {
+        self.held.values().filter_map(|held| held.record.as_ref())
+    }
+
+    pub fn holds_ours(&self) -> bool {
+        self.records().next().is_some()
+    }
+
+    pub fn is_anchored(&self) -> bool {
+        self.main().is_some_and(Held::exists) || self.records().any(|record| record.anchored)
+    }
+
+    /// The site that what is live has fixed.
+    pub fn pinned_site(&self, service: &Service) -> Option<Site> {
+        let anchor = || self.records().find(|record| record.anchored)?.site.clone();
+        let mut site = match self.live_main() {
+            Some(main) => main.site().cloned().or_else(|| switch_over::site_of(main, service)),
+            None => anchor(),
+        }?;
+        // Left to the ProviderConfig, the project would follow an edit of it.
+        let actual = || self.live_main()?.document().text("status.atProvider.project").map(String::from);
+        site.project = site.project.or_else(actual);
+        Safeguard::LiveWins.holds().then_some(site)
+    }
+
+    pub fn previous_parameters(&self) -> Option<&Map<String, Value>> {
+        self.live_main()?.record.as_ref()?.parameters.as_ref()
+    }
+
+    pub fn was_composed_with_settings(&self) -> bool {
+        self.held.values().any(|held| held.is_live() && held.record.as_ref().is_some_and(|record| record.settings))
+    }
+}

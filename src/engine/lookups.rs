@@ -1,0 +1,62 @@
+use std::cell::RefCell;
+
+use super::claim::Claim;
+use crate::conventions::ID_LABEL;
+use crate::model::{Document, Request, Requirements, Selector, Target, TypeRef};
+
+/// Asks Crossplane for things, and remembers having asked: it calls again until two answers in a row
+/// require the same, and hands over only what the last one required.
+pub struct Lookups<'a> {
+    request: &'a Request,
+    asked: RefCell<Requirements>,
+}
+
+/// Whether a Secret that we want to compose has a free name.
+pub enum Vacancy<'a> {
+    Unknown,
+    Free,
+    /// It is this claim's, although the XR does not list it.
+    Ours(&'a Document),
+    Taken,
+}
+
+impl<'a> Lookups<'a> {
+    pub fn new(request: &'a Request) -> Self {
+        Self { request, asked: RefCell::default() }
+    }
+
+    /// None until it has been fetched.
+    pub fn resources(&self, key: &str, of: TypeRef, target: Target) -> Option<&'a [Document]> {
+        self.asked.borrow_mut().resources.insert(key.into(), Selector { of, target });
+        self.request.required.get(key).map(Vec::as_slice)
+    }
+
+    pub fn is_installed(&self, key: &str, of: TypeRef) -> Option<bool> {
+        self.asked.borrow_mut().schemas.insert(key.into(), of);
+        self.request.schemas.get(key).copied()
+    }
+
+    /// The key holds the name, so that the answer for one Secret is never taken for another's.
+    pub fn secret(&self, namespace: &str, name: &str) -> Option<Option<&'a Document>> {
+        let target = Target::Named { namespace: namespace.into(), name: name.into() };
+        self.resources(&format!("secret/{namespace}/{name}"), TypeRef::secret(), target).map(<[_]>::first)
+    }
+
+    /// Crossplane overwrites any object that has the name of one we compose and no controller.
+    pub fn vacancy(&self, claim: &Claim, name: &str) -> Vacancy<'a> {
+        if claim.is_preview {
+            return Vacancy::Free;
+        }
+        let is_ours = |secret: &Document| secret.label(ID_LABEL) == Some(&claim.identity.cluster_id());
+        match self.secret(claim.identity.secrets_namespace(), name) {
+            None => Vacancy::Unknown,
+            Some(None) => Vacancy::Free,
+            Some(Some(secret)) if is_ours(secret) && claim.can_control(secret) => Vacancy::Ours(secret),
+            Some(Some(_)) => Vacancy::Taken,
+        }
+    }
+
+    pub fn into_requirements(self) -> Requirements {
+        self.asked.into_inner()
+    }
+}

@@ -1,0 +1,124 @@
+//! One call, from request to outcome: read, settle, draft, safeguard, finish.
+//!
+//! Everything here is synchronous, and knows no clock or environment. Every step records what is wrong
+//! and goes on, so that one refusal names every fault.
+
+mod assemble;
+mod claim;
+mod estate;
+mod guardrails;
+mod lookups;
+mod objects;
+mod parameters;
+mod patches;
+mod publish;
+mod read;
+mod record;
+mod report;
+pub mod safeguards;
+mod settle;
+
+pub use objects::secret_value;
+
+use crate::conventions::{Identity, TagRequest};
+use crate::model::{Diagnostic, Document, Findings, Outcome, Request, put};
+use crate::recipe::{Context, Drafts, Settler};
+use assemble::Assembly;
+use lookups::Lookups;
+use objects::Objects;
+use read::Call;
+use safeguards::{deletion, leftovers, password, refusal, takeover};
+use settle::Settled;
+
+/// Fills a buffer with random bytes, or says that it cannot. Only a new password draws on it.
+pub type Entropy<'a> = &'a mut dyn FnMut(&mut [u8]) -> bool;
+
+pub fn compose(request: &Request, entropy: Entropy) -> Outcome {
+    let findings = Findings::default();
+    let recovered = takeover::recover(request);
+    let call = Call::read(request, recovered.as_ref(), &findings);
+    let answer = call.as_ref().filter(|call| call.is_sound).and_then(|call| accept(call, entropy, &findings));
+    let mut outcome = match answer {
+        Some(outcome) if !findings.is_refused() => Outcome { notes: findings.take_notes(), ..outcome },
+        _ => refusal::refuse(request, call.as_ref(), findings.take_problems()),
+    };
+    outcome.kind = call.map(|call| call.entry.kind.name);
+    report::conclude(&mut outcome, &request.composite.document);
+    outcome
+}
+
+/// The answer, if nothing turns out to be wrong.
+fn accept(call: &Call, entropy: Entropy, findings: &Findings) -> Option<Outcome> {
+    let lookups = Lookups::new(call.request);
+    let settler = Settler::new(findings, call.estate.previous_parameters());
+    let mut settled = Settled::new(call, &settler);
+    let deletion = deletion::Plan::new(call, &settled.site.name, findings);
+    let verdict = takeover::decide(call, &settled, &lookups, findings);
+    if let Some(found) = verdict.found.filter(|_| verdict.manages()) {
+        settled.follow(found, call, &settler);
+    }
+    let password = password::plan(call, &settled, &verdict, &lookups, entropy, findings);
+    let tags = cloud_tags(call, &settled, findings);
+
+    let cx = settled.context(call, &verdict, password.as_ref().and_then(|plan| plan.published), &settler);
+    let drafts = draft(call, &settled, &tags, &cx)?;
+    let verdict = verdict.with_report(call, &settled, &cx, |cx| draft(call, &settled, &tags, cx));
+    let accepted = guardrails::check(call, &settled.parameters, &settler);
+
+    let objects = Objects::new(call, &settled, &verdict, accepted);
+    let Drafts { main, companions, connection, endpoint, leaves_snapshot } = drafts;
+    let mut assembly = Assembly::new(call, &objects, &verdict, &deletion, password.as_ref());
+    assembly.compose(main, companions);
+    publish::publish(&mut assembly, connection, &lookups);
+    leftovers::settle(&mut assembly, findings);
+
+    let (mut outcome, waits) = assembly.finish(findings);
+    let snapshot = leaves_snapshot.then_some(cx.final_snapshot.as_str());
+    outcome.status = report::status(call, &settled, &deletion, endpoint, snapshot);
+    outcome.conditions.push(report::cloud_synced(call.request, &waits, &outcome.status));
+    outcome.requirements = lookups.into_requirements();
+    Some(outcome)
+}
+
+/// The recipe's drafts, with the site's patches and the cloud tags.
+fn draft<'a>(call: &Call, settled: &Settled, tags: &serde_json::Value, cx: &'a Context<'a>) -> Option<Drafts<'a>> {
+    let findings = cx.settle.findings;
+    let parameters = settled.parameters.for_recipe(&call.entry.schema, findings)?;
+    let refuse = |error| findings.refuse(parameters::field().says(error, "correct them"));
+    let mut drafts = (call.entry.draft)(parameters, cx).map_err(refuse).ok()?;
+    for draft in std::iter::once(&mut drafts.main).chain(&mut drafts.companions) {
+        patches::apply(draft, call, findings);
+        if let Some(path) = draft.part.tags_at {
+            put(&mut draft.fields, path, tags.clone());
+        }
+    }
+    Some(drafts)
+}
+
+fn cloud_tags(call: &Call, settled: &Settled, findings: &Findings) -> serde_json::Value {
+    let (common, none) = (&settled.parameters.common, Default::default());
+    let request = TagRequest {
+        profile: &settled.profile,
+        claim: call.claim.document,
+        settings: &call.settings,
+        owner: common.owner.as_deref().filter(|owner| !owner.is_empty()),
+        cost_center: common.cost_center.as_deref().filter(|centre| !centre.is_empty()),
+        own: common.tags.as_ref().unwrap_or(&none),
+    };
+    let tags = request.build(findings);
+    guardrails::require_tags(call, &request, &tags, findings);
+    serde_json::json!(tags)
+}
+
+/// The answer to a request that could not even be read.
+pub fn refuse_unread(problem: Diagnostic) -> Outcome {
+    let request = Request::default();
+    let mut outcome = refusal::refuse(&request, None, vec![problem]);
+    report::conclude(&mut outcome, &request.composite.document);
+    outcome
+}
+
+/// Whose an XR is, if it is of a kind that we compose.
+pub fn identify(composite: &Document) -> Option<Identity> {
+    claim::Claim::read(composite, &Findings::default()).map(|claim| claim.identity)
+}

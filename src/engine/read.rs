@@ -1,0 +1,170 @@
+use serde_json::{Value, json};
+
+use super::claim::Claim;
+use super::estate::Estate;
+use super::record::Site;
+use crate::catalog::{self, Entry, SETTINGS_SCHEMA};
+use crate::conventions::NamespaceParts;
+use crate::model::{Field, Findings, Observed, Request, Source, shorten};
+use crate::settings::{CONFIG_NAME, Facts, Layers, REQUIREMENT, Settings};
+
+/// Everything that a call is given, read and checked.
+pub struct Call<'a> {
+    pub request: &'a Request,
+    pub claim: Claim<'a>,
+    pub entry: &'static Entry,
+    pub settings: Settings,
+    pub has_site_settings: bool,
+    pub estate: Estate<'a>,
+    pub pinned: Option<Site>,
+    /// As the claim's sources give them, or as they are live.
+    pub domain: Option<String>,
+    pub env: Option<String>,
+    /// False if the settings or the cloud are in doubt. Any further finding could then be a false one.
+    pub is_sound: bool,
+}
+
+impl<'a> Call<'a> {
+    pub fn read(request: &'a Request, recovered: Option<&'a Observed>, findings: &Findings) -> Option<Self> {
+        let doubts = Findings::default();
+        let config = request.required.get(REQUIREMENT).and_then(|found| found.first());
+        let empty = json!({});
+        let site = config.map(|config| config.get("data").unwrap_or(&empty));
+        let input = request.input.as_ref().map(|input| input.root());
+        let layers = Layers::read(site, input, &SETTINGS_SCHEMA, &doubts);
+
+        let call = Claim::read(&request.composite.document, findings).map(|claim| {
+            let entry = entry_for(&claim, &layers, &doubts);
+            let (domain, env) = domain_and_env(&claim, findings);
+            let facts =
+                Facts { kind: entry.kind.name, namespace: claim.namespace(), env: env.as_deref(), location: None };
+            let mut settings = layers.resolve(facts, &doubts);
+            let estate =
+                Estate::read(request, recovered, (&entry.service, claim.scope()), &settings.resource_keys, &doubts);
+            check_cloud(&claim, entry, &estate, &doubts);
+            if config.is_none() && (layers.require_settings || estate.was_composed_with_settings()) {
+                refuse_missing_settings(request, layers.require_settings, &doubts);
+            }
+
+            let pinned = estate.pinned_site(&entry.service);
+            let domain =
+                fixed_once_live("domain", domain, pinned.as_ref().and_then(|site| site.domain.clone()), findings);
+            let live_env =
+                fixed_once_live("env", env.clone(), pinned.as_ref().and_then(|site| site.env.clone()), findings);
+            // Rules match on what is live. Each round may change what the next one matches on.
+            let facts = Facts { env: live_env.as_deref(), ..facts };
+            if live_env != env {
+                settings = layers.resolve(facts, &doubts);
+            }
+            if layers.depend_on_location() {
+                let location =
+                    pinned.as_ref().map_or_else(|| location(&claim, entry, &settings), |site| site.location.clone());
+                settings = layers.resolve(Facts { location: Some(&location), ..facts }, &doubts);
+            }
+            let (has_site_settings, is_sound) = (config.is_some(), !doubts.is_refused());
+            Self { request, claim, entry, settings, has_site_settings, estate, pinned, domain, env: live_env, is_sound }
+        });
+        doubts.take_problems().into_iter().for_each(|problem| findings.refuse(problem));
+        call
+    }
+
+    pub fn may_adopt(&self) -> bool {
+        self.settings.may_adopt(self.claim.namespace())
+    }
+}
+
+/// The location that the claim and the settings give, whatever is live.
+pub fn location(claim: &Claim, entry: &Entry, settings: &Settings) -> String {
+    let provider = entry.service.provider;
+    let default = || settings.defaults.get(entry.kind.name)?.get("location").and_then(Value::as_str);
+    let given = claim.parameter("location").or(claim.parameter("region")).or_else(default);
+    given.or(settings.account(provider).location.as_deref()).unwrap_or(provider.default_location()).into()
+}
+
+fn entry_for(claim: &Claim, layers: &Layers, doubts: &Findings) -> &'static Entry {
+    let kind = &claim.entry.kind;
+    let Some(provider) = layers.provider else { return claim.entry };
+    catalog::find(kind, provider).unwrap_or_else(|| {
+        let offered: Vec<_> = catalog::entries_of(kind).map(|entry| entry.service.provider.as_str()).collect();
+        let field = Field::new(Source::Input, "provider");
+        doubts.refuse(field.says(format!("{provider} has no {}", kind.name), format!("use {}", offered.join(" or "))));
+        claim.entry
+    })
+}
+
+/// Crossplane keeps the Composition that it first chose, so an edited selector would be ignored in silence.
+fn check_cloud(claim: &Claim, entry: &Entry, estate: &Estate, doubts: &Findings) {
+    let provider = entry.service.provider;
+    for path in
+        ["spec.compositionSelector.matchLabels.provider", "spec.crossplane.compositionSelector.matchLabels.provider"]
+    {
+        if let Some(selected) = claim.document.text(path).filter(|selected| *selected != provider.as_str()) {
+            let problem = format!("is {:?}, but this claim is composed on {provider}", shorten(selected, 64));
+            doubts
+                .refuse(Field::claim(path).says(problem, format!("write {provider}; another cloud needs a new claim")));
+        }
+    }
+    if let Some(site) = estate.held.values().filter_map(|held| held.site()).find(|site| site.provider != provider) {
+        let problem = format!("would move {} from {} to {provider}", site.name, site.provider);
+        doubts.refuse(
+            Field::claim("spec.compositionRef").says(problem, "change it back; another cloud needs a new claim"),
+        );
+    }
+}
+
+fn refuse_missing_settings(request: &Request, required: bool, doubts: &Findings) {
+    let why = if required { "this Composition requires it" } else { "the live resources were composed with it" };
+    let fix = match request.required.contains_key(REQUIREMENT) {
+        true => "apply it (with `data: {}` to go without settings)".into(),
+        false => format!("declare it in the Composition's step as the required resource {REQUIREMENT:?}"),
+    };
+    let field = Field::new(Source::Other, format!("EnvironmentConfig {CONFIG_NAME}"));
+    doubts.refuse(field.says(format!("is missing, and {why}"), fix));
+}
+
+fn domain_and_env(claim: &Claim, findings: &Findings) -> (Option<String>, Option<String>) {
+    let own = |parameter, label| {
+        [(Field::parameter(parameter), claim.parameter(parameter)), (Field::label(label), claim.document.label(label))]
+    };
+    let (domains, envs) = (own("domain", "backstage.io/domain"), own("env", "env"));
+    let mut parts = NamespaceParts::of(claim.namespace());
+    // An env of several words, such as pre-prod, splits the namespace elsewhere.
+    if let Some(env) = envs.iter().find_map(|(_, env)| *env)
+        && let Some(domain) = claim.namespace().and_then(|namespace| namespace.strip_suffix(&format!("-{env}-infra")))
+        && !domain.ends_with('-')
+    {
+        parts = Some(NamespaceParts { domain, env });
+    }
+    let namespace = |part| [(Field::claim("metadata.namespace"), part)];
+    (
+        agree(namespace(parts.map(|parts| parts.domain)).into_iter().chain(domains), findings),
+        agree(namespace(parts.map(|parts| parts.env)).into_iter().chain(envs), findings),
+    )
+}
+
+/// The value that all the sources give. The first one counts if they differ, which is refused.
+pub fn agree<'a>(sources: impl IntoIterator<Item = (Field, Option<&'a str>)>, findings: &Findings) -> Option<String> {
+    let mut given = sources.into_iter().filter_map(|(field, value)| Some((field, value?)));
+    let (first_field, first) = given.next()?;
+    for (field, value) in given.filter(|(_, value)| *value != first) {
+        let problem = format!("is {:?}, but {first_field} says {:?}", shorten(value, 64), shorten(first, 64));
+        findings.refuse(field.says(problem, "make them agree"));
+    }
+    Some(first.into())
+}
+
+fn fixed_once_live(name: &str, wanted: Option<String>, live: Option<String>, findings: &Findings) -> Option<String> {
+    let field = Field::parameter(name);
+    match (&wanted, &live) {
+        (Some(wanted), Some(live)) if wanted != live => findings.refuse(field.says(
+            format!("cannot change from {live:?} to {wanted:?} on a live resource"),
+            format!("write `{name}: {live:?}`"),
+        )),
+        (None, Some(live)) => findings.note(field.says(
+            format!("stays {live:?}, although the claim no longer says so"),
+            format!("to pin that in Git, add `{name}: {live:?}`"),
+        )),
+        _ => {}
+    }
+    live.or(wanted)
+}

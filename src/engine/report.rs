@@ -1,0 +1,180 @@
+//! What the claim shows: conditions, events and status.
+
+use serde_json::{Map, Value, json};
+
+use super::estate::{can_delete, current_condition, says_absent};
+use super::objects::secret_value;
+use super::read::Call;
+use super::record::is_ours;
+use super::safeguards::deletion;
+use super::settle::Settled;
+use crate::conventions::DeletionPolicy;
+use crate::model::{Condition, Diagnostic, Document, Event, Outcome, Request, drop_nulls, shorten};
+
+const ACCEPTED: &str = "Accepted";
+const CLOUD_SYNCED: &str = "CloudSynced";
+
+/// Why a claim waits, most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    ProviderMissing,
+    NameInUse,
+    AlreadyExists,
+    NothingToAdopt,
+    SecretTaken,
+    PasswordMissing,
+    ProviderError,
+    Probing,
+    LiftingProtection,
+    ChangingPassword,
+    Creating,
+}
+
+impl Reason {
+    const fn as_str(self) -> &'static str {
+        match self {
+            Self::ProviderMissing => "ProviderMissing",
+            Self::NameInUse => "NameInUse",
+            Self::AlreadyExists => "AlreadyExists",
+            Self::NothingToAdopt => "NothingToAdopt",
+            Self::SecretTaken => "SecretTaken",
+            Self::PasswordMissing => "PasswordMissing",
+            Self::ProviderError => "ProviderError",
+            Self::Probing => "Probing",
+            Self::LiftingProtection => "LiftingProtection",
+            Self::ChangingPassword => "ChangingPassword",
+            Self::Creating => "Creating",
+        }
+    }
+
+    /// Whether Crossplane will not notice the end of this wait. It does not watch connection Secrets,
+    /// nor the arrival of what we required.
+    pub fn is_unwatched(self) -> bool {
+        matches!(
+            self,
+            Self::ProviderMissing
+                | Self::NameInUse
+                | Self::SecretTaken
+                | Self::PasswordMissing
+                | Self::ChangingPassword
+        )
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Wait {
+    pub reason: Reason,
+    pub message: String,
+}
+
+pub fn status(
+    call: &Call,
+    settled: &Settled,
+    deletion: &deletion::Plan,
+    endpoint: Option<String>,
+    final_snapshot: Option<&str>,
+) -> Map<String, Value> {
+    let main = call.estate.main();
+    let armed = main.map_or(call.claim.is_preview, |main| can_delete(main.document()));
+    let mut status = json!({
+        "cloudName": settled.site.name,
+        "provider": settled.site.provider,
+        "location": settled.site.location,
+        "deletionPolicy": if armed { deletion.main } else { DeletionPolicy::Orphan },
+        "backstageEntity": settled.profile.entity,
+        "endpoint": endpoint,
+        "id": main.filter(|main| main.exists()).and_then(|main| main.id()),
+        "finalSnapshot": final_snapshot.filter(|_| deletion.wanted == DeletionPolicy::Delete),
+    });
+    drop_nulls(&mut status);
+    status.as_object().cloned().unwrap_or_default()
+}
+
+/// The status as it is, but no longer armed.
+pub fn carried_status(composite: &Document) -> Map<String, Value> {
+    let fields = ["cloudName", "provider", "location", "backstageEntity", "endpoint", "id"];
+    let carried =
+        fields.into_iter().filter_map(|name| Some((name.into(), composite.get("status")?.get(name)?.clone())));
+    carried.chain([("deletionPolicy".into(), json!(DeletionPolicy::Orphan))]).collect()
+}
+
+pub fn cloud_synced(request: &Request, waits: &[Wait], status: &Map<String, Value>) -> Condition {
+    let errors = provider_errors(request);
+    let all = || waits.iter().chain(&errors);
+    let Some(reason) = all().map(|wait| wait.reason).min() else {
+        let text = |key: &str| status.get(key).and_then(Value::as_str);
+        let message = match (text("deletionPolicy"), text("cloudName"), text("finalSnapshot")) {
+            (Some("Delete"), Some(name), None) => format!("deleting this claim now deletes {name}"),
+            (Some("Delete"), Some(name), Some(snapshot)) => {
+                format!("deleting this claim now deletes {name}, and leaves the snapshot {snapshot}")
+            }
+            _ => "the providers report no error".into(),
+        };
+        return Condition { kind: CLOUD_SYNCED, holds: true, reason: "Synced", message };
+    };
+    let messages: Vec<&str> = all().filter(|wait| wait.reason == reason).map(|wait| wait.message.as_str()).collect();
+    Condition {
+        kind: CLOUD_SYNCED,
+        holds: false,
+        reason: reason.as_str(),
+        message: shorten(&messages.join(" | "), 4000),
+    }
+}
+
+fn provider_errors(request: &Request) -> Vec<Wait> {
+    let error = |key: &str, document: &Document| {
+        let conditions =
+            ["LastAsyncOperation", "Synced"].into_iter().filter_map(|kind| current_condition(document, kind));
+        let failed =
+            conditions.into_iter().find(|condition| condition["status"] == "False" && !says_absent(condition))?;
+        let text = failed["message"].as_str().or(failed["reason"].as_str()).unwrap_or("the provider gave no reason");
+        Some(Wait {
+            reason: Reason::ProviderError,
+            message: format!("{key}: {}", shorten(&redact(text, request), 600)),
+        })
+    };
+    let ours = request.observed.iter().filter(|(_, observed)| is_ours(&observed.document));
+    ours.filter_map(|(key, observed)| error(key, &observed.document)).collect()
+}
+
+/// Removes every secret that this call was given from a provider's text.
+fn redact(text: &str, request: &Request) -> String {
+    let is_secret =
+        |key: &str| ["password", "token", "secret", "key"].iter().any(|word| key.to_lowercase().contains(word));
+    let observed = || request.observed.values().chain([&request.composite]);
+    let published = observed().flat_map(|observed| &observed.connection).filter(|(key, _)| is_secret(key));
+    let looked_up = request.required.values().flatten().map(|secret| (secret, true));
+    let stored = observed().map(|observed| (&observed.document, false)).chain(looked_up).flat_map(|(secret, whole)| {
+        let keys = secret.get("data").and_then(Value::as_object).into_iter().flat_map(Map::keys);
+        keys.filter(move |key| secret.kind() == "Secret" && (whole || is_secret(key)))
+            .filter_map(|key| secret_value(secret, key))
+    });
+    let mut secrets: Vec<String> =
+        published.map(|(_, value)| value.clone()).chain(stored).filter(|s| !s.is_empty()).collect();
+    // One secret may hold another.
+    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "(redacted)"))
+}
+
+/// Adds `Accepted`, and an event for each condition that has changed for the worse.
+pub fn conclude(outcome: &mut Outcome, composite: &Document) {
+    let (holds, reason, message) = match (&outcome.problems[..], &outcome.notes[..]) {
+        ([], []) => (true, "Accepted", "the claim is valid".into()),
+        ([], notes) => (true, "AcceptedWithNotes", Diagnostic::join(notes)),
+        (problems, _) => (false, "Refused", Diagnostic::join(problems)),
+    };
+    outcome.conditions.insert(0, Condition { kind: ACCEPTED, holds, reason, message });
+
+    let routine = [Reason::Probing, Reason::Creating].map(Reason::as_str);
+    let is_news = |now: &&Condition| {
+        let same = composite
+            .condition(now.kind)
+            .is_some_and(|was| was["reason"] == now.reason && was["message"] == *now.message);
+        !now.holds && !same && !routine.contains(&now.reason)
+    };
+    let is_progress =
+        |reason| [Reason::LiftingProtection, Reason::ChangingPassword].map(Reason::as_str).contains(&reason);
+    let event =
+        |now: &Condition| Event { warning: !is_progress(now.reason), reason: now.reason, message: now.message.clone() };
+    outcome.events = outcome.conditions.iter().filter(is_news).map(event).collect();
+}

@@ -1,0 +1,42 @@
+//! What is observed and no longer drafted. Its role decides whether it may go.
+
+use super::switch_over;
+use crate::conventions::Role;
+use crate::conventions::annotation::{EXTERNAL_NAME, RELEASE};
+use crate::engine::assemble::Assembly;
+use crate::engine::estate::Held;
+use crate::engine::read::Call;
+use crate::model::{Field, Findings};
+
+pub fn settle(assembly: &mut Assembly, findings: &Findings) {
+    let call = assembly.call;
+    let left: Vec<_> = call.estate.held.iter().filter(|(key, _)| !assembly.handled.contains(*key)).collect();
+    for (key, held) in left {
+        match assembly.role(key, held) {
+            Role::Helper if switch_over::holds_password(&call.estate, &call.entry.service, held.document()) => {
+                assembly.keep(key)
+            }
+            Role::Helper => {}
+            Role::Setting if assembly.is_stale(held, None) => assembly.retire(key),
+            Role::Setting if !assembly.verdict.manages() || is_in_use(call, key, held) => assembly.keep(key),
+            Role::Setting => assembly.retire(key),
+            Role::Data | Role::Kept if !held.is_live() => assembly.retire(key),
+            Role::Data | Role::Kept if call.claim.releases(held.key) => {}
+            Role::Data | Role::Kept => findings.refuse(Field::resource(held.key).says(
+                "holds data, and the claim no longer asks for it",
+                format!("undo the edit, or give it up with the annotation `{RELEASE}: {}`", held.key),
+            )),
+        }
+    }
+    switch_over::refuse_unmapped(call, findings);
+}
+
+fn is_in_use(call: &Call, key: &str, held: &Held) -> bool {
+    let Some((path, main)) = call.entry.service.part(key).and_then(|part| part.used_at).zip(call.estate.main()) else {
+        return false;
+    };
+    let name = held.document().annotation(EXTERNAL_NAME);
+    let named = [main.as_live().spec(path), main.as_live().actual(path)];
+    // With its status lost, the main resource does not say what it uses.
+    named.into_iter().flatten().any(|value| value.as_str() == name) || (main.exists() && main.id().is_none())
+}

@@ -1,0 +1,72 @@
+//! What keeps an edit, a typo, an upgrade or a missing input from destroying, duplicating, exposing or
+//! taking over a cloud resource. They are here so that no recipe can forget one.
+
+pub(super) mod deletion;
+pub(super) mod leftovers;
+pub(super) mod password;
+pub(super) mod refusal;
+mod rivals;
+pub(super) mod switch_over;
+pub(super) mod takeover;
+mod takeover_report;
+
+/// Tests switch each off in turn, to show that the simulation notices. A build has no such switch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Safeguard {
+    /// A problem stops the pipeline, instead of answering with less.
+    AllOrNothing,
+    /// A refused claim that now resolves to Orphan still loses its power to delete.
+    Disarm,
+    /// What is observed stays while its gate is shut.
+    KeepGated,
+    /// Name, place and fixed fields follow what is live.
+    LiveWins,
+    /// Two claims do not share a cloud name.
+    Rivals,
+    /// The cloud is looked at before anything is created.
+    Probe,
+    /// A user is observed without its password before it is given one.
+    Reattach,
+    /// A password whose Secret was lost is replaced, not assumed.
+    LostPassword,
+    /// Resources of another Composition are not dropped.
+    SwitchOver,
+}
+
+#[cfg(not(test))]
+impl Safeguard {
+    pub(super) const fn holds(self) -> bool {
+        true
+    }
+}
+
+#[cfg(test)]
+thread_local! {
+    static OFF: std::cell::Cell<Option<Safeguard>> = const { std::cell::Cell::new(None) };
+}
+
+#[cfg(test)]
+impl Safeguard {
+    pub const ALL: [Self; 9] = [
+        Self::AllOrNothing,
+        Self::Disarm,
+        Self::KeepGated,
+        Self::LiveWins,
+        Self::Rivals,
+        Self::Probe,
+        Self::Reattach,
+        Self::LostPassword,
+        Self::SwitchOver,
+    ];
+
+    pub(super) fn holds(self) -> bool {
+        OFF.get() != Some(self)
+    }
+
+    pub fn without<T>(self, run: impl FnOnce() -> T) -> T {
+        let before = OFF.replace(Some(self));
+        let result = run();
+        OFF.set(before);
+        result
+    }
+}

@@ -1,0 +1,201 @@
+//! Passwords are stable, and only one that is in force is published.
+//!
+//! A provider applies a password when it sees its Secret change, and otherwise assumes that it is in
+//! force. So a new password always gets a new Secret, and we publish what the provider publishes.
+
+use serde_json::{Value, json};
+
+use super::Safeguard;
+use super::takeover::Verdict;
+use crate::conventions::hash;
+use crate::engine::Entropy;
+use crate::engine::lookups::{Lookups, Vacancy};
+use crate::engine::objects::{secret_ref, secret_value};
+use crate::engine::read::Call;
+use crate::engine::record::PasswordRecord;
+use crate::engine::report::{Reason, Wait};
+use crate::engine::settle::Settled;
+use crate::model::{Field, Findings, Scope};
+use crate::recipe::Live;
+
+const REFERENCE: &str = "passwordSecretRef";
+
+pub struct Plan<'a> {
+    pub carrier: &'static str,
+    /// What the carrier's `forProvider` gets. None while there is no password to give it.
+    pub fields: Option<Value>,
+    pub record: PasswordRecord,
+    /// A Secret for us to compose.
+    pub secret: Option<Secret>,
+    pub published: Option<&'a str>,
+    pub wait: Option<Wait>,
+}
+
+pub struct Secret {
+    pub key: String,
+    pub name: String,
+    pub value: String,
+}
+
+pub fn plan<'a>(
+    call: &'a Call,
+    settled: &Settled,
+    verdict: &Verdict,
+    lookups: &Lookups,
+    entropy: Entropy,
+    findings: &Findings,
+) -> Option<Plan<'a>> {
+    let rule = call.entry.service.password.as_ref()?;
+    let carrier = call.estate.held.get(rule.carrier).filter(|held| !held.is_probe());
+    let live = carrier.map(|held| held.as_live());
+    let current = live.and_then(|live| live.spec(REFERENCE));
+    let before = carrier.and_then(|held| held.record.as_ref()?.password.clone()).unwrap_or_default();
+    let fields = |reference: &Value, generate: bool| {
+        let flag = rule.generate_flag.map(|flag| (flag, json!(generate)));
+        Some([(REFERENCE, reference.clone())].into_iter().chain(flag).collect())
+    };
+    let generates = |live: Live| rule.generate_flag.and_then(|flag| live.spec(flag)).is_some_and(|flag| *flag == true);
+
+    // Unless something below changes it, everything stays as it is.
+    let mut plan = Plan {
+        carrier: rule.carrier,
+        fields: current.and_then(|current| fields(current, live.is_some_and(generates))),
+        record: before.clone(),
+        secret: None,
+        published: live.and_then(|live| live.published("password")),
+        wait: None,
+    };
+    let fingerprint = plan.published.map(|password| hash(&["password", password], 16));
+    let was_lost = plan.follow_provider(fingerprint.as_ref());
+
+    let credentials = &settled.parameters.credentials;
+    let revision = credentials.password_revision.unwrap_or(0);
+    let rotates = revision > before.revision;
+    if let Some(brought) = &credentials.password_secret_ref {
+        if rotates && current.is_some() {
+            let fix = "change the password in that Secret, or remove passwordSecretRef";
+            findings.refuse(
+                Field::parameter("passwordRevision").says("cannot rotate a password that the claim brings", fix),
+            );
+        }
+        let Some(namespace) = call.claim.namespace() else {
+            findings.refuse(Field::parameter(REFERENCE).says("has no namespace to be looked for in", "use a claim"));
+            return Some(plan);
+        };
+        let (name, key) = (&*brought.name, brought.key.as_deref().unwrap_or("password"));
+        let mut reference = json!({"name": name, "key": key});
+        if call.claim.scope() == Scope::Cluster {
+            reference["namespace"] = namespace.into();
+        }
+        // A provider reads a missing Secret as an empty password.
+        let is_filled =
+            || lookups.secret(namespace, name).flatten().is_some_and(|secret| secret_value(secret, key).is_some());
+        if current == Some(&reference) || call.claim.is_preview || (verdict.manages() && is_filled()) {
+            plan.fields = fields(&reference, false);
+            plan.record = PasswordRecord { revision: revision.max(before.revision), ..PasswordRecord::default() };
+        } else if verdict.manages() {
+            let message = format!("waiting for the Secret {namespace}/{name} to have a value under the key {key}");
+            plan.wait = Some(Wait { reason: Reason::PasswordMissing, message });
+        }
+        return Some(plan);
+    }
+
+    if carrier.is_some_and(|held| held.record.is_none()) && current.is_none() && !rotates {
+        findings.refuse(Field::parameter(REFERENCE).says(
+            "is needed, as the resource from the other Composition has no password Secret",
+            "give the password in use, or add `passwordRevision: 1` to replace it",
+        ));
+    }
+    // A Secret that was brought or inherited stays until the revision is raised.
+    if !verdict.manages() || (current.is_some() && !before.generated && !rotates) {
+        return Some(plan);
+    }
+
+    let changes = current.is_none() || rotates || was_lost;
+    let attempt = if rotates { 0 } else { before.attempt.saturating_add(was_lost.into()) };
+    let next = PasswordRecord {
+        generated: true,
+        revision: revision.max(before.revision),
+        attempt,
+        proven: None,
+        replaces: fingerprint,
+    };
+    let key = match (next.revision, next.attempt) {
+        (0, 0) => "password".into(),
+        (revision, 0) => format!("password-{revision}"),
+        (revision, attempt) => format!("password-{revision}-{attempt}"),
+    };
+    let current_name = current.filter(|_| !changes).and_then(|current| current["name"].as_str());
+    let name = current_name.map_or_else(|| call.claim.identity.object_name(&key), String::from);
+    let is_stored = rule.generate_flag.is_some() || plan.store(call, key, &name, lookups, entropy, findings);
+    if changes && is_stored {
+        plan.fields = fields(&secret_ref(call, &name, Some("password")), true);
+        plan.record = next;
+    }
+    if changes && current.is_some() {
+        plan.wait.get_or_insert_with(changing);
+    }
+    Some(plan)
+}
+
+fn changing() -> Wait {
+    Wait { reason: Reason::ChangingPassword, message: "waiting for the provider to apply a new password".into() }
+}
+
+impl Plan<'_> {
+    /// Notes which password the provider publishes. Returns whether that shows the Secret to have been
+    /// lost and made again: a provider that has restarted since would publish it and never apply it.
+    fn follow_provider(&mut self, published: Option<&String>) -> bool {
+        let (record, Some(published)) = (&mut self.record, published) else { return false };
+        if record.replaces.as_ref() == Some(published) {
+            (self.published, self.wait) = (None, Some(changing()));
+        } else if record.generated && record.proven.is_none() {
+            (record.proven, record.replaces) = (Some(published.clone()), None);
+        } else if record.generated && record.proven.as_ref() != Some(published) && Safeguard::LostPassword.holds() {
+            self.published = None;
+            return true;
+        }
+        false
+    }
+
+    /// Plans the Secret for a provider that generates none. Returns whether it can be relied on yet.
+    fn store(
+        &mut self,
+        call: &Call,
+        key: String,
+        name: &str,
+        lookups: &Lookups,
+        entropy: Entropy,
+        findings: &Findings,
+    ) -> bool {
+        let observed = call.estate.held.get(&key).map(|held| held.document());
+        let stored = match observed.map_or_else(|| lookups.vacancy(&call.claim, name), Vacancy::Ours) {
+            Vacancy::Ours(secret) => secret_value(secret, "password"),
+            Vacancy::Free => None,
+            Vacancy::Unknown => return false,
+            Vacancy::Taken => {
+                let namespace = call.claim.identity.secrets_namespace();
+                let message =
+                    format!("the Secret {namespace}/{name} is not this claim's; delete it, or raise passwordRevision");
+                self.wait = Some(Wait { reason: Reason::SecretTaken, message });
+                return false;
+            }
+        };
+        let is_stored = stored.is_some() || call.claim.is_preview;
+        match stored.or_else(|| generate(entropy)) {
+            Some(value) => self.secret = Some(Secret { key, name: name.into(), value }),
+            None => findings
+                .refuse(Field::resource(&key).says("needs random bytes, and the system gave none", "check the node")),
+        }
+        is_stored
+    }
+}
+
+/// 32 letters and digits, which need no escaping anywhere.
+fn generate(entropy: Entropy) -> Option<String> {
+    const ALPHABET: &[u8; 62] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+    let mut bytes = [0; 64];
+    // Two bytes for each character make the bias of the remainder negligible.
+    let pick = |pair: &[u8; 2]| char::from(ALPHABET[usize::from(u16::from_le_bytes(*pair)) % ALPHABET.len()]);
+    entropy(&mut bytes).then(|| bytes.as_chunks().0.iter().map(pick).collect())
+}

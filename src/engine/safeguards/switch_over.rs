@@ -1,0 +1,124 @@
+//! Moving a live XR here from another Composition loses nothing: each of its resources is taken over
+//! under its old key, or given up in so many words.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Safeguard;
+use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME, RELEASE};
+use crate::engine::estate::{Estate, Held, can_delete};
+use crate::engine::publish;
+use crate::engine::read::Call;
+use crate::engine::record::Site;
+use crate::model::{Document, Field, Findings, Request, Scope, TypeRef};
+use crate::recipe::{Named, Service};
+use crate::settings::ProviderConfigKind;
+
+/// Takes the objects without a record that have one of our keys, or a key that the settings map.
+pub fn take_mapped<'a>(
+    estate: &mut Estate<'a>,
+    request: &'a Request,
+    (service, scope): (&Service, Scope),
+    resource_keys: &BTreeMap<String, String>,
+    findings: &Findings,
+) {
+    if estate.foreign.is_empty() {
+        return;
+    }
+    let take = |estate: &mut Estate<'a>, ours: &str, theirs: &str| {
+        if let Some((key, observed)) = request.observed.get_key_value(theirs) {
+            estate.foreign.remove(theirs);
+            estate.held.insert(ours.into(), Held { key, observed, record: None });
+        }
+    };
+    let parts = service.parts().filter(|part| part.used_at.is_none()).map(|part| (part.key, part.api.type_ref(scope)));
+    let secret = (scope == Scope::Namespaced).then(|| (publish::KEY, TypeRef::secret()));
+    for (ours, of) in parts.chain(secret) {
+        let mapped = resource_keys.get(ours).map(String::as_str).filter(|key| estate.foreign.contains_key(key));
+        let theirs = mapped.unwrap_or(ours);
+        let Some(document) = estate.foreign.get(theirs).copied().filter(|_| !estate.held.contains_key(ours)) else {
+            continue;
+        };
+        let only_observes = document.get("spec.managementPolicies").is_some()
+            && !document.items("spec.managementPolicies").iter().any(|policy| policy == "*" || policy == "Update");
+        if (document.group(), document.kind()) != (of.group(), of.kind) {
+            // Under one of our keys, Crossplane would make a second object and lose track of this one.
+            let problem = format!(
+                "is a {} of {}, but {ours} is a {} of {}",
+                document.kind(),
+                document.group(),
+                of.kind,
+                of.group()
+            );
+            findings.refuse(
+                Field::resource(theirs).says(problem, "correct resourceKeys, or remove it under the old Composition"),
+            );
+        } else if only_observes && ours == service.main.key {
+            let fix = format!("remove it under the old Composition, then use the annotation {ADOPT}");
+            findings.refuse(
+                Field::resource(theirs).says("only observes its cloud resource, so it is not this claim's", fix),
+            );
+        } else {
+            take(estate, ours, theirs);
+        }
+    }
+    let password =
+        estate.foreign.iter().find(|(_, secret)| holds_password(estate, service, secret)).map(|(key, _)| *key);
+    if let Some(key) = password {
+        take(estate, &format!("inherited/{key}"), key);
+    }
+    if let Some(main) = estate.main().filter(|main| main.record.is_none() && site_of(main, service).is_none()) {
+        let fix = "let the old Composition bring it to Ready first";
+        findings.refuse(Field::resource(main.key).says("does not show its cloud name and region", fix));
+    }
+}
+
+/// Whether this is the Secret that the live password comes from.
+pub fn holds_password(estate: &Estate, service: &Service, secret: &Document) -> bool {
+    let carrier = service.password.as_ref().and_then(|password| estate.held.get(password.carrier));
+    let reference = carrier.and_then(|carrier| carrier.as_live().spec("passwordSecretRef"));
+    secret.kind() == "Secret" && reference.is_some_and(|reference| reference["name"] == secret.name())
+}
+
+/// Where a resource is that has no record to say so.
+pub fn site_of(main: &Held, service: &Service) -> Option<Site> {
+    let (live, document) = (main.as_live(), main.document());
+    let name = match service.main.named {
+        Named::ByField(path) => live.text(path),
+        Named::Externally | Named::ByParent => document.annotation(EXTERNAL_NAME),
+    };
+    let kind = document.get("spec.providerConfigRef.kind").and_then(|kind| ProviderConfigKind::deserialize(kind).ok());
+    Some(Site {
+        provider: service.provider,
+        name: name?.into(),
+        location: service.location.at.iter().find_map(|path| live.text(path))?.into(),
+        project: live.text("project").map(String::from),
+        provider_config: document.text("spec.providerConfigRef.name").unwrap_or("default").into(),
+        provider_config_kind: kind.unwrap_or_default(),
+        domain: None,
+        env: None,
+    })
+}
+
+/// Once the XR holds a resource of ours, other keys are those of later steps, and not our business.
+pub fn refuse_unmapped(call: &Call, findings: &Findings) {
+    if call.estate.holds_ours() || !Safeguard::SwitchOver.holds() {
+        return;
+    }
+    let scope = call.claim.scope();
+    for (key, document) in call.estate.foreign.iter().filter(|(key, _)| !call.claim.releases(key)) {
+        let fate = if can_delete(document) { "delete it and its cloud resource" } else { "delete it" };
+        let is_alike = |of: TypeRef| (of.group(), of.kind) == (document.group(), document.kind());
+        let mut parts = call.entry.service.parts().filter(|part| part.used_at.is_none());
+        let keep =
+            match parts.find(|part| is_alike(part.api.type_ref(scope)) && !call.estate.held.contains_key(part.key)) {
+                Some(part) => format!("keep it with the setting `resourceKeys: {{{}: {key}}}`", part.key),
+                None => "keep it in an earlier step of the pipeline".into(),
+            };
+        findings.refuse(Field::resource(key).says(
+            format!("is a {} from another Composition, and switching would {fate}", document.kind()),
+            format!("{keep}, or give it up with the annotation `{RELEASE}: {key}`"),
+        ));
+    }
+}

@@ -1,0 +1,204 @@
+//! Providers adopt whatever has the name. So until the main resource is live, we look first: at the
+//! cluster, for rival claims, and at the cloud, with a resource that only observes.
+
+use super::rivals::{self, Rival};
+use super::{Safeguard, takeover_report};
+use crate::conventions::annotation::{ADOPT, RESOURCE_KEY};
+use crate::conventions::{ID_LABEL, platform_key};
+use crate::engine::estate::{Answer, Held, answer};
+use crate::engine::lookups::Lookups;
+use crate::engine::read::Call;
+use crate::engine::record::is_ours;
+use crate::engine::report::{Reason, Wait};
+use crate::engine::settle::Settled;
+use crate::model::{Field, Findings, Observed, Request, Scope, Target};
+use crate::recipe::{Context, Drafts};
+
+/// The requirement that finds this claim's main resource when the XR does not list it.
+const OWN: &str = "own";
+
+/// What to do with the main resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Manage,
+    Probe,
+    /// Leave it as it is, observed or not.
+    Hold,
+    /// Drop it, to start afresh.
+    Withdraw,
+}
+
+pub struct Verdict<'a> {
+    pub step: Step,
+    /// A probe that found a resource: this claim's if the step is `Manage`, else a stranger's.
+    pub found: Option<&'a Held<'a>>,
+    pub wait: Option<Wait>,
+}
+
+impl<'a> Verdict<'a> {
+    const MANAGE: Self = Self { step: Step::Manage, found: None, wait: None };
+
+    fn waiting(step: Step, reason: Reason, message: String) -> Self {
+        Self { step, found: None, wait: Some(Wait { reason, message }) }
+    }
+
+    fn asking() -> Self {
+        Self::waiting(Step::Hold, Reason::Probing, "looking for other claims with this cloud name".into())
+    }
+
+    pub fn manages(&self) -> bool {
+        self.step == Step::Manage
+    }
+
+    /// If the resource is a stranger's, says what it is and what adopting it would change.
+    pub fn with_report(
+        mut self,
+        call: &Call,
+        settled: &Settled,
+        cx: &Context,
+        draft: impl for<'c> Fn(&'c Context<'c>) -> Option<Drafts<'c>>,
+    ) -> Self {
+        if let Some(found) = self.found.filter(|_| !self.manages()) {
+            let message = takeover_report::write(call, settled, found, cx, draft);
+            self.wait = Some(Wait { reason: Reason::AlreadyExists, message });
+        }
+        self
+    }
+}
+
+/// This claim's main resource, if it is in the cluster although the XR does not list it: the XR was
+/// restored without its references, or is read from a stale cache. A probe would overwrite it.
+pub fn recover(request: &Request) -> Option<Observed> {
+    let uid = request.composite.document.text("metadata.uid");
+    let own = request.required.get(OWN)?.iter().find(|own| {
+        let unlisted = own.annotation(RESOURCE_KEY).is_none_or(|key| !request.observed.contains_key(key));
+        unlisted && is_ours(own) && !own.is_terminating() && own.controller().is_none_or(|owner| Some(owner) == uid)
+    });
+    own.map(|own| Observed { document: own.clone(), ..Observed::default() })
+}
+
+pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings: &Findings) -> Verdict<'a> {
+    let main = call.estate.main();
+    let listed = main.is_some_and(|main| call.request.observed.contains_key(main.key));
+    if (listed && main.is_some_and(Held::is_live)) || (call.claim.is_preview && !main.is_some_and(Held::is_probe)) {
+        return Verdict::MANAGE;
+    }
+    if !call.claim.is_preview
+        && let Some(verdict) = look_at_cluster(call, settled, listed, lookups)
+    {
+        return verdict;
+    }
+
+    let name = &settled.site.name;
+    let probes = (call.settings.probes() || settled.adopting) && Safeguard::Probe.holds();
+    let probing = |step| Verdict::waiting(step, Reason::Probing, format!("checking whether {name} already exists"));
+    let Some(main) = main else { return if probes { probing(Step::Probe) } else { Verdict::MANAGE } };
+    // Its status would be taken for the new name's, so it is never pointed elsewhere.
+    let moved = main.site().is_some_and(|site| !site.same_target(&settled.site));
+    if moved || (main.is_probe() && !probes) || (!main.is_probe() && settled.adopting) {
+        return probing(Step::Withdraw);
+    }
+    if !main.is_probe() {
+        return Verdict::MANAGE;
+    }
+    match answer(main.document()) {
+        Answer::Unknown => probing(Step::Probe),
+        Answer::Absent if settled.adopting => {
+            let place = settled.site.project.as_ref().unwrap_or(&settled.site.location);
+            let message =
+                format!("there is no {name} to adopt in {place}; correct the annotation {ADOPT}, or the place");
+            Verdict::waiting(Step::Probe, Reason::NothingToAdopt, message)
+        }
+        Answer::Absent => Verdict::MANAGE,
+        Answer::Present => {
+            let id = settled.profile.identity.cloud_id(call.settings.control_plane.as_deref());
+            let is_own = tag(call, main, "id") == Some(&id);
+            if settled.adopting && !is_own {
+                check_adoption(call, settled, main, findings);
+            }
+            Verdict {
+                step: if is_own || settled.adopting { Step::Manage } else { Step::Probe },
+                found: Some(main),
+                wait: None,
+            }
+        }
+    }
+}
+
+/// The verdict, if what is in the cluster already decides it.
+fn look_at_cluster<'a>(call: &'a Call, settled: &Settled, listed: bool, lookups: &Lookups) -> Option<Verdict<'a>> {
+    let (claim, api) = (&call.claim, call.entry.service.main.api);
+    let scopes = match installed_scopes(call, lookups) {
+        Some(scopes) if scopes.contains(&claim.scope()) => scopes,
+        Some(_) => {
+            let (crd, package) = (api.crd_name(claim.scope()), api.package());
+            let message =
+                format!("the cluster has no {crd}; install {package}, and add `{crd}` to an activation policy");
+            return Some(Verdict::waiting(Step::Hold, Reason::ProviderMissing, message));
+        }
+        None => return Some(Verdict::asking()),
+    };
+    let own = (!listed).then(|| {
+        let target = Target::Labelled { key: ID_LABEL, value: claim.identity.cluster_id() };
+        lookups.resources(OWN, api.type_ref(claim.scope()), target)
+    });
+    let rival = rivals::find(call, settled, &scopes, lookups);
+    if call.estate.live_main().is_some() {
+        return Some(Verdict::MANAGE);
+    }
+    match (own, rival) {
+        (Some(None), _) | (_, Rival::Unknown) => Some(Verdict::asking()),
+        (Some(Some([old, ..])), _) if call.estate.main().is_none() => {
+            let message = format!("waiting for the {} {} of an earlier XR to go", old.kind(), old.name());
+            Some(Verdict::waiting(Step::Hold, Reason::NameInUse, message))
+        }
+        // The probe goes too: by the time the rival has left, its answer would be an old one.
+        (_, Rival::Ahead(rival)) => {
+            let (name, parameter) = (&settled.site.name, call.entry.kind.name_parameter);
+            let message = format!(
+                "{name} belongs to {}; rename this claim, or add `{parameter}: ANOTHER` to its parameters",
+                rivals::describe(rival)
+            );
+            Some(Verdict::waiting(Step::Withdraw, Reason::NameInUse, message))
+        }
+        (_, Rival::None) => None,
+    }
+}
+
+/// Asking for a kind that is not installed fails the whole reconcile, so schemas are asked for first.
+fn installed_scopes(call: &Call, lookups: &Lookups) -> Option<Vec<Scope>> {
+    if !call.request.offers_schemas {
+        return Some(vec![call.claim.scope()]);
+    }
+    let api = call.entry.service.main.api;
+    let [cluster, namespaced] = Scope::ALL.map(|scope| lookups.is_installed(scope.as_str(), api.type_ref(scope)));
+    Some(Scope::ALL.into_iter().zip([cluster?, namespaced?]).filter(|(_, has)| *has).map(|(scope, _)| scope).collect())
+}
+
+fn check_adoption(call: &Call, settled: &Settled, found: &Held, findings: &Findings) {
+    if is_terraforms(call, found) {
+        findings.refuse(Field::annotation(ADOPT).says(
+            format!("names {}, which is tagged as Terraform's", settled.site.name),
+            "remove it from Terraform's state, then remove its provisioner tag",
+        ));
+    }
+    if call.entry.service.password.is_some() && settled.parameters.credentials.password_secret_ref.is_none() {
+        findings.refuse(Field::parameter("passwordSecretRef").says(
+            "is needed to adopt a database, so that its password stays as it is",
+            "put that password in a Secret, and add `passwordSecretRef: {name: SECRET, key: password}`",
+        ));
+    }
+}
+
+pub(super) fn is_terraforms(call: &Call, found: &Held) -> bool {
+    tag(call, found, "provisioner").is_some_and(|provisioner| provisioner.eq_ignore_ascii_case("terraform"))
+}
+
+pub(super) fn cloud_tags<'a>(call: &Call, found: &Held<'a>) -> Option<&'a serde_json::Map<String, serde_json::Value>> {
+    let paths = ["effectiveLabels"].into_iter().chain(call.entry.service.main.tags_at).chain(["tagsAll"]);
+    paths.filter_map(|path| found.as_live().actual(path)?.as_object()).find(|tags| !tags.is_empty())
+}
+
+fn tag<'a>(call: &Call, found: &Held<'a>, name: &str) -> Option<&'a str> {
+    cloud_tags(call, found)?.get(&platform_key(call.entry.service.provider, call.settings.tag_prefix(), name))?.as_str()
+}

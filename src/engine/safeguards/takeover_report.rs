@@ -1,0 +1,84 @@
+//! What a claim's author is told about a stranger's resource that has the claim's name.
+
+use serde_json::Value;
+
+use super::takeover::{cloud_tags, is_terraforms};
+use crate::conventions::Role;
+use crate::conventions::annotation::ADOPT;
+use crate::engine::estate::Held;
+use crate::engine::read::Call;
+use crate::engine::settle::Settled;
+use crate::model::{Findings, shorten};
+use crate::recipe::{Context, Drafts, Live, Settler};
+
+pub fn write(
+    call: &Call,
+    settled: &Settled,
+    found: &Held,
+    cx: &Context,
+    draft: impl for<'c> Fn(&'c Context<'c>) -> Option<Drafts<'c>>,
+) -> String {
+    let (name, service) = (&settled.site.name, &call.entry.service);
+    let mut steps = Vec::new();
+    if is_terraforms(call, found) {
+        steps.push("remove it from Terraform's state and remove its provisioner tag".into());
+    }
+    if !call.may_adopt() {
+        steps.push("have this namespace listed in the settings' adoption.namespaces".into());
+    }
+    if service.password.is_some() && settled.parameters.credentials.password_secret_ref.is_none() {
+        steps.push("give its password as `passwordSecretRef: {name: SECRET, key: password}`".into());
+    }
+    steps.push(format!("add the annotation `{ADOPT}: {name}`"));
+    let mut report = format!(
+        "{name} already exists and is not this claim's. To leave it alone, rename the claim or add `{}: ANOTHER`. \
+         To adopt it, {}.",
+        call.entry.kind.name_parameter,
+        steps.join(", then ")
+    );
+
+    // The recipe once more, as if the resource were already ours.
+    let findings = Findings::default();
+    let settler = Settler::new(&findings, None);
+    let mut as_ours = Context { settle: &settler, ..cx.clone() };
+    as_ours.live.insert(service.main.key, found.as_live());
+    let (mut changes, mut replaced) = (Vec::new(), Vec::new());
+    if let Some(Drafts { main, companions, .. }) = draft(&as_ours) {
+        differences(&main.fields, "", found.as_live(), service.main.tags_at, &mut changes);
+        replaced.extend(companions.into_iter().filter(|draft| draft.part.role == Role::Setting).map(|draft| draft.key));
+    }
+    let conflicts = findings.take_problems().into_iter().map(|problem| problem.to_string()).collect();
+    let tags =
+        cloud_tags(call, found).into_iter().flatten().map(|(key, value)| format!("{key}={}", shown(value))).collect();
+    let sections: [(&str, Vec<String>); 4] = [
+        ("Its tags", tags),
+        ("Would be refused", conflicts),
+        ("Would change", changes),
+        ("Would be replaced", replaced),
+    ];
+    for (title, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
+        report += &format!(" {title}: {}.", shorten(&items.join(", "), 1000));
+    }
+    report
+}
+
+/// The fields that we would send, and that the cloud reports otherwise.
+fn differences(wanted: &Value, path: &str, live: Live, skip: Option<&str>, changes: &mut Vec<String>) {
+    match wanted {
+        _ if Some(path) == skip => {}
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                differences(value, format!("{path}.{key}").trim_start_matches('.'), live, skip, changes);
+            }
+        }
+        _ => {
+            if let Some(actual) = live.actual(path).filter(|actual| *actual != wanted) {
+                changes.push(format!("{path} {} -> {}", shown(actual), shown(wanted)));
+            }
+        }
+    }
+}
+
+fn shown(value: &Value) -> String {
+    shorten(&value.as_str().map_or_else(|| value.to_string(), String::from), 80)
+}

@@ -1,0 +1,247 @@
+//! Identity, name and place, settled against what is live before any recipe runs.
+
+use super::estate::Held;
+use super::parameters::Parameters;
+use super::read::{self, Call, agree};
+use super::record::Site;
+use super::safeguards::Safeguard;
+use super::safeguards::takeover::Verdict;
+use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME};
+use crate::conventions::{self, NamespaceParts, Profile, hash};
+use crate::model::{Field, Findings, Provider, Scope, shorten};
+use crate::recipe::{Context, Settler, Sourced};
+use crate::settings::ProviderConfigKind;
+
+pub struct Settled<'a> {
+    pub profile: Profile,
+    pub site: Site,
+    pub parameters: Parameters<'a>,
+    /// The claim names a resource to adopt, and holds nothing live yet.
+    pub adopting: bool,
+}
+
+impl<'a> Settled<'a> {
+    pub fn new(call: &'a Call, settler: &Settler) -> Self {
+        let (claim, service, findings) = (&call.claim, &call.entry.service, settler.findings);
+        let mut parameters = Parameters::layer(call);
+        let teams =
+            [(Field::parameter("team"), claim.parameter("team")), (Field::label("team"), claim.document.label("team"))];
+        let team = agree(teams, findings).or_else(|| parameters.common.team.as_deref().map(String::from));
+        let profile = Profile::new(
+            claim.identity.clone(),
+            (service.provider, service.resource_type),
+            [call.domain.clone(), call.env.clone(), team],
+            claim.document,
+            findings,
+        );
+
+        let pinned = call.pinned.as_ref();
+        let (provider_config, provider_config_kind) = credentials(call, findings);
+        let site = Site {
+            provider: service.provider,
+            name: cloud_name(call, &profile, findings),
+            location: location(call, pinned.map(|site| site.location.clone()), settler),
+            project: project(call, &parameters, pinned.map(|site| site.project.clone()), settler),
+            provider_config,
+            provider_config_kind,
+            domain: call.domain.clone(),
+            env: call.env.clone(),
+        };
+        for (name, value) in [("domain", &profile.domain), ("env", &profile.env), ("team", &profile.team)] {
+            parameters.settle(name, value.as_deref());
+        }
+        let adopting = claim.document.annotation(ADOPT).is_some() && call.estate.live_main().is_none();
+        let mut settled = Self { profile, site, parameters, adopting };
+        settled.note_place();
+        settled
+    }
+
+    fn note_place(&mut self) {
+        self.parameters.settle("region", None);
+        self.parameters.settle("location", Some(&self.site.location));
+        self.parameters.settle("project", self.site.project.as_deref());
+    }
+
+    /// Takes the place from a resource that a probe found: some names are unique beyond their region.
+    pub fn follow(&mut self, found: &Held, call: &Call, settler: &Settler) {
+        let actual = |path: &str| found.as_live().actual(path)?.as_str().map(String::from);
+        if let Some(actual) = call.entry.service.location.at.iter().find_map(|path| actual(path)) {
+            self.site.location = location(call, Some(actual), settler);
+        }
+        self.site.project = self.site.project.take().or_else(|| actual("project"));
+        self.note_place();
+    }
+
+    pub fn context<'c>(
+        &'c self,
+        call: &'c Call,
+        verdict: &Verdict<'c>,
+        password: Option<&'c str>,
+        settle: &'c Settler<'c>,
+    ) -> Context<'c> {
+        let is_found = |held: &Held| verdict.manages() && verdict.found.is_some_and(|found| found.key == held.key);
+        let live = call
+            .estate
+            .held
+            .iter()
+            .filter(|(_, held)| Safeguard::LiveWins.holds() && (held.is_live() || is_found(held)));
+        let id = self.profile.identity.cloud_id(call.settings.control_plane.as_deref());
+        let snapshot_stem = format!("{}-final-{}", self.site.name, hash(&[&id], 12));
+        // A snapshot's name must be unused, also when a claim is deleted for the second time.
+        let uid = call.claim.document.text("metadata.uid").filter(|_| !call.claim.is_preview);
+        Context {
+            name: &self.site.name,
+            location: &self.site.location,
+            project: self.site.project.as_deref(),
+            settings: &call.settings,
+            password,
+            final_snapshot: uid
+                .map_or_else(|| snapshot_stem.clone(), |uid| format!("{snapshot_stem}-{}", hash(&[uid], 8))),
+            snapshot_stem,
+            may_adopt: call.may_adopt(),
+            live: live.map(|(key, held)| (key.as_str(), held.as_live())).collect(),
+            settle,
+        }
+    }
+}
+
+fn cloud_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
+    let Call { claim, entry, settings, .. } = call;
+    let (parameter, rule) = (entry.kind.name_parameter, &entry.service.name);
+    let sources = [
+        (Field::parameter(parameter), claim.parameter(parameter)),
+        (Field::annotation(EXTERNAL_NAME), claim.document.annotation(EXTERNAL_NAME)),
+        (Field::annotation(ADOPT), claim.document.annotation(ADOPT)),
+    ];
+    let adopts = claim.document.annotation(ADOPT).is_some();
+    let field = sources.iter().find(|(_, name)| name.is_some()).map(|(field, _)| field.clone());
+    let exact = field.zip(agree(sources, findings));
+    let generated = || conventions::generate(profile, claim.document.group(), rule, settings);
+
+    match (call.pinned.as_ref().map(|site| &site.name), exact) {
+        (Some(live), Some((field, exact))) => {
+            if exact != *live {
+                let problem = format!("cannot change the cloud name from {live} to {:?}", shorten(&exact, 80));
+                findings.refuse(field.says(problem, format!("write {live}; another name needs a new claim")));
+            } else if adopts && call.estate.live_main().is_none() && !call.may_adopt() {
+                refuse_adoption(findings);
+            }
+            live.clone()
+        }
+        (Some(live), None) => {
+            if generated().as_ref() != Ok(live) {
+                let line = match conventions::forbids(&settings.naming, live, true)
+                    .or(rule.fault(live).map(|_| Default::default()))
+                {
+                    None => format!("`{parameter}: {live}`"),
+                    Some(_) => format!("the annotation `{ADOPT}: {live}`"),
+                };
+                let remark = format!("the cloud name stays {live}, which the naming template does not give");
+                findings.note(Field::parameter(parameter).says(remark, format!("to pin that in Git, add {line}")));
+            }
+            live.clone()
+        }
+        (None, Some((field, exact))) => {
+            if let Some(fault) = rule.fault(&exact) {
+                findings.refuse(
+                    field.says(format!("{:?} {fault}", shorten(&exact, 80)), format!("use {}", rule.describe())),
+                );
+            } else if adopts && !call.may_adopt() {
+                refuse_adoption(findings);
+            } else if let Some((problem, fix)) =
+                conventions::forbids(&settings.naming, &exact, true).filter(|_| !adopts)
+            {
+                findings.refuse(field.says(problem, fix));
+            }
+            shorten(&exact, 80)
+        }
+        (None, None) => {
+            let name = generated().unwrap_or_else(|missing| {
+                missing.into_iter().for_each(|problem| findings.refuse(problem));
+                profile.identity.name.clone()
+            });
+            if let Some((problem, fix)) = conventions::forbids(&settings.naming, &name, false) {
+                findings.refuse(Field::claim("metadata.name").says(problem, fix));
+            }
+            name
+        }
+    }
+}
+
+fn refuse_adoption(findings: &Findings) {
+    let fix = "ask the platform team to list it in the settings' adoption.namespaces";
+    findings.refuse(Field::annotation(ADOPT).says("is not allowed in this namespace", fix));
+}
+
+fn location(call: &Call, live: Option<String>, settler: &Settler) -> String {
+    let service = &call.entry.service;
+    let given = ["location", "region"].map(|name| (name, call.claim.parameter(name)));
+    agree(given.map(|(name, value)| (Field::parameter(name), value)), settler.findings);
+    let asked = given.into_iter().find(|(_, value)| value.is_some()).map(|(name, _)| name);
+    let value = read::location(&call.claim, call.entry, &call.settings);
+    let wanted = Sourced { value, name: asked.unwrap_or("location").into(), asked: asked.is_some() };
+    if live.is_none() && !(service.location.accepts)(&wanted.value) {
+        let whose = if wanted.asked { "" } else { "the site's default " };
+        let problem = format!("{whose}{:?} is not a region of {}", wanted.value, service.provider);
+        settler
+            .findings
+            .refuse(wanted.field().says(problem, format!("write one such as {}", service.provider.default_location())));
+    }
+    settler.fix(wanted, live)
+}
+
+fn project(call: &Call, parameters: &Parameters, live: Option<Option<String>>, settler: &Settler) -> Option<String> {
+    let (asked, provider) = (call.claim.parameter("project").is_some(), call.entry.service.provider);
+    let field = Field::parameter("project");
+    if provider != Provider::Gcp {
+        if asked {
+            settler
+                .findings
+                .refuse(field.says(format!("names a GCP project, and this claim is on {provider}"), "remove it"));
+        }
+        return None;
+    }
+    let value = parameters.common.project.as_deref().or(call.settings.gcp.project.as_deref()).map(String::from);
+    let unset = value.is_none();
+    let project = settler.fix(Sourced { value, name: "project".into(), asked }, live);
+    if unset {
+        let fix = match &project {
+            Some(live) => format!("to pin that in Git, add `project: {live}`"),
+            None => "set it, or the setting gcp.project".into(),
+        };
+        settler.findings.note(field.says("is not set, so the resource is in the ProviderConfig's project", fix));
+    }
+    project
+}
+
+/// A claim never chooses its credentials, so nothing but its namespace goes into them.
+fn credentials(call: &Call, findings: &Findings) -> (String, ProviderConfigKind) {
+    let provider = call.entry.service.provider;
+    let account = call.settings.account(provider);
+    let (namespace, parts) = (call.claim.namespace(), NamespaceParts::of(call.claim.namespace()));
+    let template = account.provider_config.as_deref().unwrap_or("default");
+    let values = [("{namespace}", namespace), ("{domain}", parts.map(|p| p.domain)), ("{env}", parts.map(|p| p.env))];
+    let name =
+        values.into_iter().fold(template.to_owned(), |name, (mark, value)| name.replace(mark, value.unwrap_or(mark)));
+    let kind = account.provider_config_kind.filter(|_| call.claim.scope() == Scope::Namespaced).unwrap_or_default();
+    let setting = format!("{provider}.providerConfig");
+
+    let Some(live) = &call.pinned else {
+        if name.contains('{') {
+            let problem = format!("does not give what the setting {setting}, {template}, needs");
+            findings
+                .refuse(Field::claim("metadata.namespace").says(problem, "use a namespace named {domain}-{env}-infra"));
+        }
+        return (name, kind);
+    };
+    if (&live.provider_config, live.provider_config_kind) != (&name, kind) {
+        let remark = format!("does not move the live resource from the ProviderConfig {}", live.provider_config);
+        let rule = format!(
+            "`{{when: {{namespace: {}}}, {provider}: {{providerConfig: {}}}}}`",
+            namespace.unwrap_or("…"),
+            live.provider_config
+        );
+        findings.note(Field::setting(&setting).says(remark, format!("to pin that in Git, add the rule {rule}")));
+    }
+    (live.provider_config.clone(), live.provider_config_kind)
+}

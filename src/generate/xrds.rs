@@ -1,0 +1,111 @@
+use serde_json::{Value, json};
+
+use super::site::{VERSION, composite_kind};
+use super::{Composition, Site};
+use crate::catalog::Entry;
+use crate::model::{Scope, drop_nulls, merge};
+use crate::schema::{ObjectName, Schema};
+
+/// A name, a printer column with its priority, and a description.
+type StatusField = (&'static str, Option<(&'static str, u8)>, &'static str);
+
+pub const STATUS: [StatusField; 8] = [
+    ("cloudName", Some(("CLOUD-NAME", 0)), "The resource's name in the cloud."),
+    ("provider", Some(("PROVIDER", 1)), "The cloud that it is on."),
+    ("location", Some(("LOCATION", 0)), "Its region."),
+    (
+        "deletionPolicy",
+        Some(("ON-DELETE", 0)),
+        "What deleting the claim would do now. Delete means that deleting is armed.",
+    ),
+    ("backstageEntity", None, "The name of its Backstage entity."),
+    ("endpoint", Some(("ENDPOINT", 1)), "Its host name or address."),
+    ("id", None, "The provider's id for it, once it exists."),
+    (
+        "finalSnapshot",
+        None,
+        "With deletionPolicy Delete, the snapshot that deleting leaves, where the cloud names one.",
+    ),
+];
+
+/// `entry` is the kind's default.
+pub fn xrd(entry: &'static Entry, scope: Scope, site: &Site) -> Value {
+    let (kind, group) = (&entry.kind, site.group.of(scope));
+    let plural = if scope == Scope::Cluster { format!("x{}", kind.plural) } else { kind.plural.into() };
+    let column = |(field, column, _): &StatusField| {
+        let (name, priority) = (*column)?;
+        Some(json!({"name": name, "type": "string", "jsonPath": format!(".status.{field}"), "priority": priority}))
+    };
+    let mut xrd = json!({
+        "kind": "CompositeResourceDefinition",
+        "metadata": {"name": format!("{plural}.{group}")},
+        "spec": {
+            "group": group,
+            "names": {"kind": composite_kind(kind, scope), "plural": plural},
+            "defaultCompositionRef": {"name": Composition::new(entry, None, scope).name},
+            "versions": [{
+                "name": VERSION,
+                "served": true,
+                "referenceable": true,
+                "additionalPrinterColumns": STATUS.iter().filter_map(column).collect::<Value>(),
+                "schema": {"openAPIV3Schema": schema(entry, scope)},
+            }],
+        },
+    });
+    let by_scope = match scope {
+        Scope::Cluster => json!({
+            "apiVersion": "apiextensions.crossplane.io/v1",
+            "spec": {"claimNames": {"kind": kind.name, "plural": kind.plural}},
+        }),
+        Scope::Namespaced => json!({"apiVersion": "apiextensions.crossplane.io/v2", "spec": {"scope": "Namespaced"}}),
+    };
+    merge(&mut xrd, by_scope);
+    drop_nulls(&mut xrd);
+    xrd
+}
+
+fn schema(entry: &Entry, scope: Scope) -> Value {
+    let parameters = entry.schema.properties();
+    let required = parameters.values().any(|parameter| parameter.required);
+    let mut spec = vec![("parameters", Schema { required, description: String::new(), ..entry.schema.clone() })];
+    if scope == Scope::Namespaced {
+        let description = "The Secret that gets the connection details. Without it, ENTITY-conn.".into();
+        spec.push((
+            "writeConnectionSecretToRef",
+            Schema { description, ..Schema::object([("name", Schema::of::<ObjectName>())]) },
+        ));
+    }
+    let status: Value =
+        STATUS.iter().map(|(name, _, text)| (*name, json!({"type": "string", "description": text}))).collect();
+    let fixed = parameters.iter().filter(|(_, parameter)| parameter.fixed);
+    json!({
+        "type": "object",
+        "description": entry.schema.description,
+        "properties": {"spec": Schema::object(spec).structural(), "status": {"type": "object", "properties": status}},
+        "x-kubernetes-validations": fixed.map(|(name, _)| fixed_rule(name, entry)).collect::<Value>(),
+    })
+}
+
+/// Refuses a changed value once the resource exists. Adding or removing one is left to the function,
+/// which knows the live value.
+fn fixed_rule(name: &str, entry: &Entry) -> Value {
+    let lacks = |of: &str| format!("!has({of}.spec.parameters) || !has({of}.spec.parameters.{name})");
+    let (now, before) = (format!("self.spec.parameters.{name}"), format!("oldSelf.spec.parameters.{name}"));
+    let mut rule = format!(
+        "!has(oldSelf.status) || !has(oldSelf.status.id) || {} || {} || {now} == {before}",
+        lacks("self"),
+        lacks("oldSelf")
+    );
+    // A wrong value that was added can be corrected in one step where the status has the right one.
+    let in_status = match name {
+        "location" | "region" => Some("location"),
+        _ => (name == entry.kind.name_parameter).then_some("cloudName"),
+    };
+    if let Some(field) = in_status {
+        rule += &format!(" || (has(oldSelf.status.{field}) && {now} == oldSelf.status.{field})");
+    }
+    let message = format!(
+        "spec.parameters.{name} cannot change once the resource exists; without the line it keeps its live value"
+    );
+    json!({"rule": rule, "message": message})
+}

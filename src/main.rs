@@ -1,0 +1,22 @@
+//! A Crossplane composition function that turns short claims into production-grade managed resources.
+//!
+//! A module imports only those below it in docs/architecture.md.
+
+mod catalog;
+mod cli;
+mod conventions;
+mod engine;
+mod generate;
+mod grpc;
+mod model;
+mod preview;
+mod recipe;
+mod schema;
+mod server;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

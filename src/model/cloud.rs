@@ -1,0 +1,51 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    Aws,
+    Gcp,
+}
+
+impl Provider {
+    pub const ALL: [Self; 2] = [Self::Aws, Self::Gcp];
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Aws => "aws",
+            Self::Gcp => "gcp",
+        }
+    }
+
+    pub const fn default_location(self) -> &'static str {
+        match self {
+            Self::Aws => "us-east-1",
+            Self::Gcp => "us-central1",
+        }
+    }
+}
+
+impl std::fmt::Display for Provider {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// Whether an XR and what it composes are cluster-scoped (the claim's way) or namespaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Cluster,
+    Namespaced,
+}
+
+impl Scope {
+    pub const ALL: [Self; 2] = [Self::Cluster, Self::Namespaced];
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Cluster => "cluster",
+            Self::Namespaced => "namespaced",
+        }
+    }
+}

@@ -1,0 +1,163 @@
+use std::cell::RefCell;
+use std::fmt::{self, Display};
+
+/// The document that a field belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    Claim,
+    Input,
+    Settings,
+    /// The site's settings and the step's input once merged, or a composed resource.
+    Other,
+}
+
+/// A place in a document, spelled as Kubernetes does: `metadata.labels[backstage.io/system]`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Field {
+    pub source: Source,
+    pub path: String,
+}
+
+impl Field {
+    pub fn new(source: Source, path: impl Into<String>) -> Self {
+        Self { source, path: path.into() }
+    }
+
+    pub fn claim(path: &str) -> Self {
+        Self::new(Source::Claim, path)
+    }
+
+    pub fn parameter(name: &str) -> Self {
+        Self::claim("spec.parameters").key(name)
+    }
+
+    pub fn label(key: &str) -> Self {
+        Self::claim("metadata.labels").key(key)
+    }
+
+    pub fn annotation(key: &str) -> Self {
+        Self::claim("metadata.annotations").key(key)
+    }
+
+    pub fn setting(path: &str) -> Self {
+        Self::new(Source::Other, format!("settings.{path}"))
+    }
+
+    pub fn resource(key: &str) -> Self {
+        Self::new(Source::Other, format!("resource {}", shorten(key, 80)))
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        let plain = !key.is_empty() && key.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
+        let key = shorten(key, 120);
+        let path = match (plain, self.path.is_empty()) {
+            (true, true) => key,
+            (true, false) => format!("{}.{key}", self.path),
+            (false, _) => format!("{}[{key}]", self.path),
+        };
+        Self::new(self.source, path)
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        Self::new(self.source, format!("{}[{index}]", self.path))
+    }
+
+    pub fn says(&self, problem: impl Display, fix: impl Display) -> Diagnostic {
+        Diagnostic { field: self.clone(), problem: problem.to_string(), fix: fix.to_string() }
+    }
+}
+
+impl Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let document = match self.source {
+            Source::Claim | Source::Other => "",
+            Source::Input => "Composition input ",
+            Source::Settings => "platform-settings ",
+        };
+        f.write_str(format!("{document}{}", self.path).trim_end())
+    }
+}
+
+/// Where, what, and how to fix it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Diagnostic {
+    pub field: Field,
+    pub problem: String,
+    pub fix: String,
+}
+
+impl Diagnostic {
+    /// Several diagnostics on one line, short enough for a condition.
+    pub fn join(all: &[Self]) -> String {
+        const MOST: usize = 50;
+        let mut lines: Vec<String> = all.iter().take(MOST).map(Self::to_string).collect();
+        if all.len() > MOST {
+            lines.push(format!("and {} more", all.len() - MOST));
+        }
+        shorten(&lines.join(" | "), 16_000)
+    }
+}
+
+impl Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}; {}", self.field, self.problem, self.fix)
+    }
+}
+
+/// Collects everything wrong with a call, so that one answer names it all.
+#[derive(Debug, Default)]
+pub struct Findings {
+    problems: RefCell<Vec<Diagnostic>>,
+    notes: RefCell<Vec<Diagnostic>>,
+}
+
+impl Findings {
+    pub fn refuse(&self, problem: Diagnostic) {
+        self.problems.borrow_mut().push(problem);
+    }
+
+    /// Something that the claim's author should know, and that stops nothing.
+    pub fn note(&self, note: Diagnostic) {
+        self.notes.borrow_mut().push(note);
+    }
+
+    pub fn is_refused(&self) -> bool {
+        !self.problems.borrow().is_empty()
+    }
+
+    /// The first problem of each field, in the order of the fields: later ones tend to follow from it.
+    pub fn take_problems(&self) -> Vec<Diagnostic> {
+        let mut problems = self.problems.take();
+        problems.sort_by(|a, b| a.field.cmp(&b.field));
+        problems.dedup_by(|a, b| a.field == b.field);
+        problems
+    }
+
+    pub fn take_notes(&self) -> Vec<Diagnostic> {
+        let mut notes = self.notes.take();
+        notes.sort();
+        notes.dedup();
+        notes
+    }
+}
+
+/// Text from outside, made safe to quote: one line of at most `most` characters.
+pub fn shorten(text: &str, most: usize) -> String {
+    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut short: String = chars.by_ref().take(most).collect();
+    if chars.next().is_some() {
+        short.push('…');
+    }
+    short
+}
+
+/// The known word that `word` is probably a slip for.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = shorten(word, 64).to_lowercase();
+    known
+        .into_iter()
+        .map(|candidate| (strsim::damerau_levenshtein(&word, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, candidate)| *distance <= 2 && *distance * 3 <= candidate.len())
+        .min()
+        .map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,114 @@
+use serde_json::{Map, Value};
+
+/// A Kubernetes object that we were given. Read by dotted path.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document(Value);
+
+impl From<Value> for Document {
+    fn from(value: Value) -> Self {
+        Self(value)
+    }
+}
+
+impl Document {
+    pub fn root(&self) -> &Value {
+        &self.0
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Value> {
+        at(&self.0, path)
+    }
+
+    /// A string that is not empty: providers and Kubernetes use "" for "unset".
+    pub fn text(&self, path: &str) -> Option<&str> {
+        filled(self.get(path))
+    }
+
+    pub fn label(&self, key: &str) -> Option<&str> {
+        filled(self.get("metadata.labels")?.get(key))
+    }
+
+    pub fn annotation(&self, key: &str) -> Option<&str> {
+        filled(self.get("metadata.annotations")?.get(key))
+    }
+
+    pub fn kind(&self) -> &str {
+        self.text("kind").unwrap_or_default()
+    }
+
+    pub fn group(&self) -> &str {
+        self.text("apiVersion").and_then(|api| api.split_once('/')).map_or("", |(group, _)| group)
+    }
+
+    pub fn name(&self) -> &str {
+        self.text("metadata.name").unwrap_or_default()
+    }
+
+    pub fn namespace(&self) -> Option<&str> {
+        self.text("metadata.namespace")
+    }
+
+    pub fn is_terminating(&self) -> bool {
+        self.get("metadata.deletionTimestamp").is_some()
+    }
+
+    /// The uid of the owner that controls this object.
+    pub fn controller(&self) -> Option<&str> {
+        self.items("metadata.ownerReferences").iter().find(|owner| owner["controller"] == true)?["uid"].as_str()
+    }
+
+    pub fn condition(&self, kind: &str) -> Option<&Value> {
+        self.items("status.conditions").iter().find(|condition| condition["type"] == kind)
+    }
+
+    pub fn items(&self, path: &str) -> &[Value] {
+        self.get(path).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn filled(value: Option<&Value>) -> Option<&str> {
+    value?.as_str().filter(|text| !text.is_empty())
+}
+
+/// The value at a dotted path; null counts as absent. A list on the way stands for its first item,
+/// which is how older provider APIs wrap a single block.
+pub fn at<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
+    let step = |value: &'a Value, key| value.get(0).unwrap_or(value).get(key);
+    path.split('.').try_fold(value, step).filter(|found| !found.is_null())
+}
+
+/// Sets a dotted path, making the objects on the way.
+pub fn put(target: &mut Value, path: &str, value: Value) {
+    let slot = path.split('.').fold(target, |parent, key| {
+        let parent = if parent.get(0).is_some() { &mut parent[0] } else { parent };
+        if !parent.is_object() {
+            *parent = Value::Object(Map::new());
+        }
+        &mut parent[key]
+    });
+    *slot = value;
+}
+
+/// Objects merge key by key; anything else in `over` replaces what was there.
+pub fn merge(base: &mut Value, over: Value) {
+    match (base, over) {
+        (Value::Object(base), Value::Object(over)) => {
+            for (key, value) in over {
+                merge(base.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (base, over) => *base = over,
+    }
+}
+
+/// Removes null fields. `""`, `{}`, `0` and `false` mean something to a provider, so they stay.
+pub fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(fields) => fields.retain(|_, field| {
+            drop_nulls(field);
+            !field.is_null()
+        }),
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}

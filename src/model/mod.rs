@@ -1,0 +1,13 @@
+//! The plain values that every layer passes around.
+
+mod cloud;
+mod diagnostic;
+mod document;
+mod outcome;
+mod request;
+
+pub use cloud::{Provider, Scope};
+pub use diagnostic::{Diagnostic, Field, Findings, Source, nearest, shorten};
+pub use document::{Document, at, drop_nulls, merge, put};
+pub use outcome::{Condition, Desired, Event, Outcome, Requirements, Selector, Target, TypeRef};
+pub use request::{Observed, Request};

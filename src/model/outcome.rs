@@ -1,0 +1,93 @@
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use super::Diagnostic;
+
+/// What one call answers. With `fatal` set, Crossplane applies only the conditions and events.
+#[derive(Clone, Default, PartialEq)]
+pub struct Outcome {
+    /// The catalog kind that was composed, if the XR is one of ours.
+    pub kind: Option<&'static str>,
+    pub resources: BTreeMap<String, Desired>,
+    /// Fields of the XR's status.
+    pub status: Map<String, Value>,
+    /// The XR's connection details.
+    pub connection: BTreeMap<String, String>,
+    /// Keeps the XR from turning Ready although its resources may be.
+    pub unready: bool,
+    pub conditions: Vec<Condition>,
+    pub events: Vec<Event>,
+    /// Why the claim is refused. These are fatal unless resources must be made safe first.
+    pub problems: Vec<Diagnostic>,
+    pub fatal: bool,
+    pub notes: Vec<Diagnostic>,
+    pub requirements: Requirements,
+    /// Whether we wait for something whose arrival does not wake the XR.
+    pub ask_again_soon: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Desired {
+    pub resource: Value,
+    pub ready: bool,
+}
+
+/// A condition of the XR and its claim.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    pub kind: &'static str,
+    pub holds: bool,
+    pub reason: &'static str,
+    pub message: String,
+}
+
+/// An event on the XR and its claim.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub warning: bool,
+    pub reason: &'static str,
+    pub message: String,
+}
+
+/// What Crossplane should fetch before it calls again.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Requirements {
+    pub resources: BTreeMap<String, Selector>,
+    pub schemas: BTreeMap<String, TypeRef>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TypeRef {
+    pub api_version: String,
+    pub kind: &'static str,
+}
+
+impl TypeRef {
+    pub fn secret() -> Self {
+        Self { api_version: "v1".into(), kind: "Secret" }
+    }
+
+    pub fn group(&self) -> &str {
+        self.api_version.split_once('/').map_or("", |(group, _)| group)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selector {
+    pub of: TypeRef,
+    pub target: Target,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Named {
+        namespace: String,
+        name: String,
+    },
+    /// In every namespace.
+    Labelled {
+        key: &'static str,
+        value: String,
+    },
+}

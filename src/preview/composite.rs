@@ -1,0 +1,105 @@
+//! What Crossplane does before it calls a function: it makes an XR of a claim, and picks a Composition.
+
+use serde_json::{Value, json};
+
+use crate::generate::{Composition, Group, compositions};
+use crate::model::{Diagnostic, Document, Field, Scope, put, shorten};
+
+pub struct Composite {
+    pub document: Document,
+    pub input: Value,
+    pub notes: Vec<Diagnostic>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Composite {
+    pub fn of(given: &Value) -> Self {
+        let source = Document::from(given.clone());
+        let (mut xr, mut notes, mut problems) = (given.clone(), Vec::new(), Vec::new());
+        let of_kind = |kind: &str| compositions().filter(|c| c.entry.kind.name == kind).collect::<Vec<_>>();
+        let mut candidates = of_kind(source.kind());
+        let mut scope = Scope::Cluster;
+
+        if source.group().is_empty() {
+            problems.push(
+                Field::claim("apiVersion")
+                    .says("has no group", "write GROUP/v1alpha1, such as platform.myorg.io/v1alpha1"),
+            );
+        }
+        if candidates.is_empty() {
+            candidates = of_kind(source.kind().strip_prefix('X').unwrap_or_default());
+        } else {
+            scope = Group::scope_of(source.group());
+            let namespace = source.get("metadata.namespace").cloned().unwrap_or_else(|| {
+                let remark = "is not set, so `default` is assumed, and names and ids depend on it";
+                notes.push(Field::claim("metadata.namespace").says(remark, "set it"));
+                json!("default")
+            });
+            put(&mut xr, "metadata.namespace", namespace.clone());
+            if scope == Scope::Cluster {
+                xr["kind"] = format!("X{}", source.kind()).into();
+                claim_to_composite(&mut xr, &source, namespace);
+            }
+        }
+        // Whatever its history, it is previewed.
+        if let Some(metadata) = xr["metadata"].as_object_mut() {
+            metadata.remove("creationTimestamp");
+        }
+
+        candidates.retain(|candidate| candidate.scope == scope);
+        // With an unknown kind there is nothing to choose, and the engine says so.
+        let chosen =
+            (!candidates.is_empty()).then(|| choose(&source, scope, &candidates).map_err(|p| problems.push(p)).ok());
+        Self {
+            document: xr.into(),
+            input: chosen.flatten().map_or_else(|| json!({}), Composition::input),
+            notes,
+            problems,
+        }
+    }
+}
+
+fn claim_to_composite(xr: &mut Value, claim: &Document, namespace: Value) {
+    let reference = json!({"name": claim.get("metadata.name"), "namespace": namespace});
+    match &mut xr["spec"] {
+        Value::Object(spec) => {
+            spec.retain(|key, _| {
+                !["resourceRef", "compositeDeletePolicy", "writeConnectionSecretToRef"].contains(&key.as_str())
+            });
+            spec.insert("claimRef".into(), reference);
+        }
+        spec @ Value::Null => *spec = json!({"claimRef": reference}),
+        _ => {}
+    }
+    // Crossplane does not pass on the labels of Kubernetes' own domains.
+    if let Some(labels) = xr["metadata"].get_mut("labels").and_then(Value::as_object_mut) {
+        labels.retain(|key, _| {
+            !key.split('/').next().is_some_and(|domain| domain.ends_with("kubernetes.io") || domain.ends_with("k8s.io"))
+        });
+    }
+}
+
+fn choose<'a>(source: &Document, scope: Scope, candidates: &'a [Composition]) -> Result<&'a Composition, Diagnostic> {
+    let under = if scope == Scope::Cluster { "spec" } else { "spec.crossplane" };
+    let [reference, selector] =
+        ["compositionRef.name", "compositionSelector.matchLabels"].map(|path| format!("{under}.{path}"));
+    if let Some(name) = source.get(&reference) {
+        return candidates.iter().find(|candidate| *name == candidate.name).ok_or_else(|| {
+            let names: Vec<_> = candidates.iter().map(|candidate| candidate.name.as_str()).collect();
+            let problem = format!("{} is not a shipped Composition of this kind", shorten(&name.to_string(), 80));
+            Field::claim(&reference).says(problem, format!("use {}", names.join(" or ")))
+        });
+    }
+    let wanted = source.get(&selector).and_then(Value::as_object);
+    let matches =
+        |c: &&Composition| wanted.into_iter().flatten().all(|(key, value)| c.labels().get(key) == Some(value));
+    let offered = || candidates.iter().map(|c| c.labels().to_string()).collect::<Vec<_>>().join(" or ");
+    match candidates.iter().filter(matches).collect::<Vec<_>>()[..] {
+        [] => Err(Field::claim(&selector).says("matches no Composition of this kind", format!("use {}", offered()))),
+        [_, _, ..] if wanted.is_some() => {
+            let problem = "matches several Compositions, and Crossplane would pick one at random";
+            Err(Field::claim(&selector).says(problem, format!("use {}", offered())))
+        }
+        [first, ..] => Ok(first),
+    }
+}

@@ -1,0 +1,65 @@
+use std::collections::BTreeMap;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+/// Everything but RFC 3986's unreserved characters.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sql {
+    Postgres,
+    MySql,
+}
+
+/// What a client needs, under the keys of servicebinding.io. It is published whole or not at all.
+pub struct Connection {
+    keys: BTreeMap<String, String>,
+    whole: bool,
+}
+
+impl Connection {
+    pub fn of_type(kind: &str) -> Self {
+        Self { keys: BTreeMap::new(), whole: true }.with("type", Some(kind))
+    }
+
+    pub fn with(mut self, key: &str, value: Option<impl ToString>) -> Self {
+        let value = value.map(|value| value.to_string()).filter(|value| !value.is_empty());
+        self.whole &= value.is_some();
+        self.optionally(key, value)
+    }
+
+    pub fn optionally(mut self, key: &str, value: Option<impl ToString>) -> Self {
+        self.keys.extend(value.map(|value| (key.into(), value.to_string())));
+        self
+    }
+
+    /// Without a `port`, it is the engine's usual one.
+    pub fn sql(
+        engine: Sql,
+        (host, port): (Option<&str>, Option<u32>),
+        database: Option<&str>,
+        (username, password): (&str, Option<&str>),
+    ) -> Self {
+        let (kind, usual_port, query, database) = match engine {
+            Sql::Postgres => ("postgresql", 5432, "?sslmode=require", database.or(Some("postgres"))),
+            Sql::MySql => ("mysql", 3306, "", database),
+        };
+        let port = port.unwrap_or(usual_port);
+        let uri = host.zip(password).map(|(host, password)| {
+            let [username, password, database] =
+                [username, password, database.unwrap_or_default()].map(|part| utf8_percent_encode(part, RESERVED));
+            format!("{kind}://{username}:{password}@{host}:{port}/{database}{query}")
+        });
+        Self::of_type(kind)
+            .with("host", host)
+            .with("port", Some(port))
+            .optionally("database", database)
+            .with("username", Some(username))
+            .with("password", password)
+            .with("uri", uri)
+    }
+
+    pub fn into_keys(self) -> Option<BTreeMap<String, String>> {
+        self.whole.then_some(self.keys)
+    }
+}

@@ -1,0 +1,42 @@
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use super::{Draft, Live, Part, Settler};
+use crate::model::Field;
+use crate::settings::Settings;
+
+/// What is settled before a recipe runs.
+#[derive(Clone)]
+pub struct Context<'a> {
+    pub name: &'a str,
+    pub location: &'a str,
+    pub project: Option<&'a str>,
+    pub settings: &'a Settings,
+    /// A password that the provider has published.
+    pub password: Option<&'a str>,
+    /// Starts the name of every final snapshot of this claim's resource, and of no other claim's.
+    pub snapshot_stem: String,
+    pub final_snapshot: String,
+    pub may_adopt: bool,
+    pub live: BTreeMap<&'a str, Live<'a>>,
+    pub settle: &'a Settler<'a>,
+}
+
+impl<'a> Context<'a> {
+    pub fn draft(&'a self, part: Part) -> Draft<'a> {
+        Draft::new(self, part, part.key.into())
+    }
+
+    /// A part that cannot change in some respect, and so has a key for each value.
+    pub fn draft_variant(&'a self, part: Part, variant: &str) -> Draft<'a> {
+        Draft::new(self, part, format!("{}-{variant}", part.key))
+    }
+
+    pub fn refuse(&self, field: &Field, problem: impl Display, fix: impl Display) {
+        self.settle.findings.refuse(field.says(problem, fix));
+    }
+
+    pub fn note(&self, field: &Field, remark: impl Display, fix: impl Display) {
+        self.settle.findings.note(field.says(remark, fix));
+    }
+}

@@ -1,0 +1,123 @@
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{Connection, Context, Live, Part, Sourced};
+use crate::conventions::annotation::EXTERNAL_NAME;
+use crate::model::{at, drop_nulls, merge};
+
+/// A managed resource as a recipe wants it, before scope, labels and policy.
+pub struct Draft<'a> {
+    cx: &'a Context<'a>,
+    pub part: Part,
+    pub key: String,
+    /// Its name in the cloud.
+    pub name: String,
+    pub fields: Value,
+    /// Fields that were settled against the live resource, which no patch may undo.
+    pub settled: Vec<&'static str>,
+    pub live: Option<Live<'a>>,
+    /// Why it cannot be used, although its provider may call it Ready.
+    pub unavailable: Option<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(cx: &'a Context<'a>, part: Part, key: String) -> Self {
+        let live = cx.live.get(key.as_str()).copied();
+        Self { cx, part, key, name: cx.name.into(), fields: json!({}), settled: Vec::new(), live, unavailable: None }
+    }
+
+    /// Merges fields into `forProvider`. Null ones are left out.
+    pub fn set(mut self, mut fields: Value) -> Self {
+        drop_nulls(&mut fields);
+        merge(&mut self.fields, fields);
+        self
+    }
+
+    pub fn text(&self, path: &str) -> Option<&'a str> {
+        self.live?.text(path)
+    }
+
+    /// The live value of a field, where there is a live resource. `T` may be an `Option`, for "unset".
+    fn read<T: DeserializeOwned>(&mut self, path: &'static str) -> Option<T> {
+        self.settled.push(path);
+        T::deserialize(self.live?.value(path).unwrap_or(&Value::Null)).ok()
+    }
+
+    /// A parameter that the cloud cannot change.
+    pub fn fixed<T: Serialize + DeserializeOwned + PartialEq>(&mut self, path: &'static str, wanted: Sourced<T>) -> T {
+        self.cx.settle.fix(wanted, self.read(path))
+    }
+
+    /// A value of ours, or the site's, that the cloud cannot change.
+    pub fn keeps<T: DeserializeOwned>(&mut self, path: &'static str, wanted: T) -> T {
+        self.read(path).unwrap_or(wanted)
+    }
+
+    /// A parameter that is this resource's name.
+    pub fn fixed_name(&mut self, wanted: Sourced<String>) -> String {
+        let live = self.live.and_then(|live| live.observed.document.annotation(EXTERNAL_NAME)).map(String::from);
+        // With the managed resource gone, a changed default must still not make a second one.
+        let remembered = || self.cx.settle.previous(&wanted.name).filter(|_| !wanted.asked);
+        let live = live.or_else(remembered);
+        self.name = self.cx.settle.fix(wanted, live);
+        self.name.clone()
+    }
+
+    /// A size that never shrinks.
+    pub fn grows(&mut self, path: &'static str, wanted: Sourced<u32>) -> u32 {
+        self.settled.push(path);
+        self.cx.settle.grow(wanted, self.live.and_then(|live| live.number(path)))
+    }
+
+    /// Fields that act at creation only. Sending other ones later would replace the resource or overwrite
+    /// its data, so a live resource keeps those that it was created with. Returns whether there are any.
+    pub fn at_creation<T: Serialize>(
+        &mut self,
+        paths: &[&'static str],
+        wanted: &Sourced<T>,
+        mut fields: Value,
+    ) -> bool {
+        self.settled.extend(paths);
+        drop_nulls(&mut fields);
+        if let Some(live) = self.live {
+            let original: Value = paths.iter().filter_map(|path| Some((*path, live.spec(path)?.clone()))).collect();
+            if wanted.asked && !paths.iter().all(|path| same(at(&original, path), at(&fields, path))) {
+                // A resource that was found, not created, has been carrying this parameter all along.
+                let carried =
+                    self.cx.settle.previous.is_none_or(|all| all.get(&wanted.name) == Some(&json!(wanted.value)));
+                if carried {
+                    self.cx.note(
+                        &wanted.field(),
+                        format!("has no effect, as {} already exists", self.name),
+                        "remove it",
+                    );
+                } else {
+                    self.cx.refuse(&wanted.field(), "acts only at creation", "remove it, and put it in a new claim");
+                }
+            }
+            fields = original;
+        }
+        let any = paths.iter().any(|path| at(&fields, path).is_some());
+        merge(&mut self.fields, fields);
+        any
+    }
+}
+
+/// Whether the live block has all that is wanted. The provider may have filled in more.
+fn same(live: Option<&Value>, wanted: Option<&Value>) -> bool {
+    match (live, wanted) {
+        (Some(Value::Object(live)), Some(Value::Object(wanted))) => wanted.iter().all(|(k, v)| live.get(k) == Some(v)),
+        _ => live == wanted,
+    }
+}
+
+/// All that a recipe makes of a claim.
+pub struct Drafts<'a> {
+    pub main: Draft<'a>,
+    pub companions: Vec<Draft<'a>>,
+    pub connection: Connection,
+    pub endpoint: Option<String>,
+    /// Whether deleting the main resource leaves the context's final snapshot.
+    pub leaves_snapshot: bool,
+}

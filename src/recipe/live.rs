@@ -1,0 +1,40 @@
+use serde_json::Value;
+
+use crate::model::{Observed, at};
+
+/// A managed resource whose cloud resource exists, or is being created.
+#[derive(Clone, Copy)]
+pub struct Live<'a> {
+    pub observed: &'a Observed,
+    /// False while its creation is under way.
+    pub exists: bool,
+}
+
+impl<'a> Live<'a> {
+    /// What the cloud reports.
+    pub fn actual(&self, path: &str) -> Option<&'a Value> {
+        at(self.observed.document.get("status.atProvider")?, path).filter(|value| *value != "")
+    }
+
+    /// What was last asked of the cloud.
+    pub fn spec(&self, path: &str) -> Option<&'a Value> {
+        at(self.observed.document.get("spec.forProvider")?, path).filter(|value| *value != "")
+    }
+
+    /// The cloud's word outranks the spec, which may hold an edit that never took effect.
+    pub fn value(&self, path: &str) -> Option<&'a Value> {
+        self.actual(path).or_else(|| self.spec(path))
+    }
+
+    pub fn text(&self, path: &str) -> Option<&'a str> {
+        self.value(path)?.as_str()
+    }
+
+    pub fn number(&self, path: &str) -> Option<u32> {
+        self.value(path)?.as_f64().map(|number| number as u32)
+    }
+
+    pub fn published(&self, key: &str) -> Option<&'a str> {
+        self.observed.connection.get(key).map(String::as_str).filter(|value| !value.is_empty())
+    }
+}

@@ -1,0 +1,72 @@
+//! What a recipe is written with.
+//!
+//! A recipe states only what is particular to its service, once for both scopes. It always drafts
+//! everything that the claim asks for; the engine decides what may be composed, and when.
+
+mod connection;
+mod context;
+mod draft;
+mod live;
+mod part;
+mod settler;
+mod sourced;
+
+pub use connection::{Connection, Sql};
+pub use context::Context;
+pub use draft::{Draft, Drafts};
+pub use live::Live;
+pub use part::{Api, Guard, Named, Part};
+pub use settler::{Chosen, Settler};
+pub use sourced::Sourced;
+
+use crate::conventions::NameRule;
+use crate::model::Provider;
+
+pub trait Recipe {
+    type Params;
+    const SERVICE: Service;
+
+    fn draft<'a>(params: Self::Params, cx: &'a Context<'a>) -> Drafts<'a>;
+}
+
+/// What the engine and the generators know of a recipe without running it.
+pub struct Service {
+    pub provider: Provider,
+    pub resource_type: &'static str,
+    pub title: &'static str,
+    pub name: NameRule,
+    pub location: LocationRule,
+    /// The resource that has the cloud name.
+    pub main: Part,
+    pub companions: &'static [Part],
+    pub password: Option<Password>,
+    /// For the reference page.
+    pub connection_keys: &'static [&'static str],
+    /// For the reference page: behaviour and limits that the parameters do not show.
+    pub remarks: &'static [&'static str],
+}
+
+pub struct LocationRule {
+    pub accepts: fn(&str) -> bool,
+    /// Where the main resource has its location; the first path with a value counts.
+    pub at: &'static [&'static str],
+}
+
+pub struct Password {
+    /// The key of the resource that has `passwordSecretRef`, and publishes `password`.
+    pub carrier: &'static str,
+    /// The field that makes the provider generate it. Without one the function does.
+    pub generate_flag: Option<&'static str>,
+}
+
+impl Service {
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        std::iter::once(&self.main).chain(self.companions)
+    }
+
+    /// The part that a resource key belongs to.
+    pub fn part(&self, key: &str) -> Option<&Part> {
+        let is_variant = |part: &&Part| part.used_at.is_some() && key.starts_with(part.key);
+        self.parts().find(|part| part.key == key).or_else(|| self.parts().find(is_variant))
+    }
+}

@@ -1,0 +1,119 @@
+use crate::conventions::Role;
+use crate::model::{Provider, Scope, TypeRef};
+
+/// A kind of Upbound managed resource.
+#[derive(Clone, Copy, Debug)]
+pub struct Api {
+    pub provider: Provider,
+    pub service: &'static str,
+    pub kind: &'static str,
+    /// As in the CRD's name.
+    pub plural: &'static str,
+    /// The cluster-scoped kind's storage version. Namespaced kinds are all v1beta1.
+    pub cluster_version: &'static str,
+}
+
+impl Api {
+    pub fn type_ref(&self, scope: Scope) -> TypeRef {
+        let Self { provider, service, kind, cluster_version, .. } = *self;
+        let api_version = match scope {
+            Scope::Cluster => format!("{service}.{provider}.upbound.io/{cluster_version}"),
+            Scope::Namespaced => format!("{service}.{provider}.m.upbound.io/v1beta1"),
+        };
+        TypeRef { api_version, kind }
+    }
+
+    pub fn crd_name(&self, scope: Scope) -> String {
+        format!("{}.{}", self.plural, self.type_ref(scope).group())
+    }
+
+    pub fn package(&self) -> String {
+        format!("provider-{}-{}", self.provider, self.service)
+    }
+}
+
+/// How a managed resource says which cloud resource it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Named {
+    /// By the external name, which we set.
+    Externally,
+    /// By this field. The provider takes the name as the external name too, then replaces it with an id.
+    ByField(&'static str),
+    /// By its parent. The external name is the provider's.
+    ByParent,
+}
+
+/// A field that keeps the cloud from deleting a resource, and the value at which it does.
+#[derive(Clone, Copy, Debug)]
+pub struct Guard {
+    pub path: &'static str,
+    pub on: bool,
+}
+
+/// One managed resource of a recipe. Paths are under `forProvider`.
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    /// Permanent: Crossplane deletes a resource whose key changes.
+    pub key: &'static str,
+    pub role: Role,
+    pub api: Api,
+    pub named: Named,
+    /// The fields that say where it is. A probe has these alone.
+    pub identifying: &'static [&'static str],
+    pub tags_at: Option<&'static str>,
+    pub guards: &'static [Guard],
+    /// What a site's patch may not touch, besides fields that the part and its draft already declare.
+    pub pinned: &'static [&'static str],
+    pub late_init: bool,
+    /// Whether it has connection details that we read.
+    pub publishes: bool,
+    /// The main resource's field that names this part. Such a part is created before the main resource,
+    /// and may come in variants, whose keys start with its own.
+    pub used_at: Option<&'static str>,
+}
+
+impl Part {
+    pub const fn new(key: &'static str, role: Role, api: Api, identifying: &'static [&'static str]) -> Self {
+        Self {
+            key,
+            role,
+            api,
+            named: Named::Externally,
+            identifying,
+            tags_at: None,
+            guards: &[],
+            pinned: &[],
+            late_init: true,
+            publishes: false,
+            used_at: None,
+        }
+    }
+
+    pub const fn named(self, named: Named) -> Self {
+        Self { named, ..self }
+    }
+
+    pub const fn tags_at(self, path: &'static str) -> Self {
+        Self { tags_at: Some(path), ..self }
+    }
+
+    pub const fn guarded_by(self, guards: &'static [Guard]) -> Self {
+        Self { guards, ..self }
+    }
+
+    pub const fn pins(self, pinned: &'static [&'static str]) -> Self {
+        Self { pinned, ..self }
+    }
+
+    pub const fn no_late_init(self) -> Self {
+        Self { late_init: false, ..self }
+    }
+
+    pub const fn publishes(self) -> Self {
+        Self { publishes: true, ..self }
+    }
+
+    pub const fn used_at(self, path: &'static str) -> Self {
+        Self { used_at: Some(path), ..self }
+    }
+}

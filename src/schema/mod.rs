@@ -1,0 +1,135 @@
+//! One schema per type drives defaults, validation, the XRDs and the reference pages.
+//!
+//! Types derive `JsonSchema`, with these extensions:
+//! `x-fixed` (no cloud can change it), `x-claim-only` (no site default), `x-hint` (a pattern in words)
+//! and `x-sourced` (set by `Sourced`).
+
+mod structural;
+mod text;
+mod validate;
+
+use std::collections::BTreeMap;
+
+use regex_lite::Regex;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::Value;
+
+pub(crate) use text::text_type;
+pub use text::{GcpProject, LabelValue, Location, ObjectName, PlainText};
+pub use validate::{MAX_DEPTH, too_deep};
+
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    pub shape: Shape,
+    pub description: String,
+    pub default: Option<Value>,
+    pub required: bool,
+    pub fixed: bool,
+    pub claim_only: bool,
+    pub sourced: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Shape {
+    #[default]
+    Any,
+    Boolean,
+    Integer {
+        min: i64,
+        max: i64,
+    },
+    Text(Text),
+    Choice(Vec<String>),
+    List(Box<Schema>),
+    Map(Box<Schema>),
+    Object(BTreeMap<String, Schema>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub max: usize,
+    pub pattern: Option<Regex>,
+    pub hint: String,
+}
+
+impl From<Shape> for Schema {
+    fn from(shape: Shape) -> Self {
+        Self { shape, ..Self::default() }
+    }
+}
+
+impl Schema {
+    pub fn of<T: JsonSchema>() -> Self {
+        let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+        Self::read(settings.into_generator().into_root_schema_for::<T>().as_value())
+    }
+
+    pub fn object(properties: impl IntoIterator<Item = (impl Into<String>, Self)>) -> Self {
+        Shape::Object(properties.into_iter().map(|(name, schema)| (name.into(), schema)).collect()).into()
+    }
+
+    pub fn properties(&self) -> &BTreeMap<String, Self> {
+        static NONE: BTreeMap<String, Schema> = BTreeMap::new();
+        if let Shape::Object(properties) = &self.shape { properties } else { &NONE }
+    }
+
+    /// Gives a property another shape, and keeps its description.
+    pub fn reshape(&mut self, property: &str, shape: Shape) {
+        if let Shape::Object(properties) = &mut self.shape
+            && let Some(property) = properties.get_mut(property)
+        {
+            property.shape = shape;
+        }
+    }
+
+    fn read(json: &Value) -> Self {
+        let is = |name: &str| has_type(json, name);
+        let shape = if let Some(choices) = json["enum"].as_array() {
+            Shape::Choice(choices.iter().filter_map(Value::as_str).map(String::from).collect())
+        } else if is("boolean") {
+            Shape::Boolean
+        } else if is("integer") {
+            let bound = |name: &str, otherwise: i32| json[name].as_i64().unwrap_or(otherwise.into());
+            Shape::Integer { min: bound("minimum", 0), max: bound("maximum", i32::MAX) }
+        } else if is("string") {
+            Shape::Text(Text {
+                max: json["maxLength"].as_u64().map_or(1024, |max| max as usize),
+                pattern: json["pattern"].as_str().map(compile),
+                hint: json["x-hint"].as_str().unwrap_or_default().into(),
+            })
+        } else if is("array") {
+            Shape::List(Box::new(Self::read(&json["items"])))
+        } else if let Some(properties) = json["properties"].as_object() {
+            let listed = |name: &str| json["required"].as_array().is_some_and(|all| all.iter().any(|n| n == name));
+            let property = |(name, json): (&String, &Value)| {
+                let schema = Self::read(json);
+                let required = listed(name) && schema.default.is_none() && !has_type(json, "null");
+                (name.clone(), Self { required, ..schema })
+            };
+            Shape::Object(properties.iter().map(property).collect())
+        } else if is("object") {
+            Shape::Map(Box::new(Self::read(&json["additionalProperties"])))
+        } else {
+            Shape::Any
+        };
+        Self {
+            shape,
+            description: json["description"].as_str().unwrap_or_default().replace('\n', " "),
+            default: json.get("default").filter(|value| !value.is_null()).cloned(),
+            required: false,
+            fixed: json["x-fixed"] == true,
+            claim_only: json["x-claim-only"] == true,
+            sourced: json["x-sourced"] == true,
+        }
+    }
+}
+
+fn has_type(json: &Value, name: &str) -> bool {
+    json["type"] == name || json["type"].as_array().is_some_and(|types| types.iter().any(|t| t == name))
+}
+
+#[expect(clippy::expect_used, reason = "patterns are constants, and every test run compiles them all")]
+fn compile(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a valid pattern")
+}

@@ -1,0 +1,50 @@
+/// Declares a string type whose schema carries its rule. The engine checks values against the schema
+/// before it deserializes them.
+macro_rules! text_type {
+    ($name:ident, $max:expr, $pattern:expr, $hint:expr) => {
+        #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub String);
+
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!({"type": "string", "maxLength": $max, "pattern": $pattern, "x-hint": $hint})
+            }
+        }
+
+        impl std::ops::Deref for $name {
+            type Target = str;
+
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+    };
+}
+pub(crate) use text_type;
+
+text_type!(
+    LabelValue,
+    63,
+    "^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$",
+    "letters, digits, '.', '_' and '-', with a letter or digit at both ends"
+);
+text_type!(
+    ObjectName,
+    253,
+    "^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$",
+    "lower-case letters, digits, '.' and '-', with a letter or digit at both ends"
+);
+text_type!(Location, 40, "^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$", "a region such as eu-west-1 or us-central1");
+text_type!(
+    GcpProject,
+    30,
+    "^[a-z][a-z0-9-]{4,28}[a-z0-9]$",
+    "a project ID: 6 to 30 lower-case letters, digits and '-', starting with a letter"
+);
+// Upbound's providers evaluate "${…}" in any string as HCL.
+text_type!(PlainText, 1024, r"^([^$]|\$+[^${])*\$*$", "text without \"${\"");

@@ -1,0 +1,36 @@
+use std::sync::Arc;
+use std::time::Instant;
+
+use tonic::{Request, Response, Status};
+
+use super::metrics::Metrics;
+use crate::grpc::{self, FunctionRunnerService, RunFunctionRequest, RunFunctionResponse};
+
+pub struct Function {
+    pub metrics: Arc<Metrics>,
+}
+
+#[tonic::async_trait]
+impl FunctionRunnerService for Function {
+    async fn run_function(
+        &self,
+        request: Request<RunFunctionRequest>,
+    ) -> Result<Response<RunFunctionResponse>, Status> {
+        let start = Instant::now();
+        let (response, summary) = grpc::run(request.into_inner(), &mut |bytes| getrandom::fill(bytes).is_ok());
+        // Only known kinds become labels, so that a caller cannot make the metrics grow.
+        let (kind, xr, elapsed) = (summary.kind.unwrap_or("unknown"), summary.composite, start.elapsed());
+        let result = match (summary.refused_fields.is_empty(), summary.ready) {
+            (true, true) => "ready",
+            (true, false) => "waiting",
+            (false, _) => "refused",
+        };
+        self.metrics.record(kind, result, elapsed);
+        if summary.refused_fields.is_empty() {
+            tracing::debug!(kind, xr, result, micros = elapsed.as_micros() as u64, "composed");
+        } else {
+            tracing::info!(kind, xr, fields = summary.refused_fields.join(", "), "refused");
+        }
+        Ok(Response::new(response))
+    }
+}

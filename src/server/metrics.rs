@@ -1,0 +1,64 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use http_body_util::Full;
+use hyper::body::Bytes;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Response, StatusCode, header};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Registry, Unit};
+use tokio::net::TcpListener;
+
+type Labels<const N: usize> = [(&'static str, &'static str); N];
+
+pub struct Metrics {
+    registry: Registry,
+    calls: Family<Labels<2>, Counter>,
+    durations: Family<Labels<1>, Histogram, fn() -> Histogram>,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let mut metrics = Self {
+            registry: Registry::with_prefix("function_platform"),
+            calls: Family::default(),
+            durations: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_05, 2.0, 15))),
+        };
+        metrics.registry.register("calls", "Calls answered, by kind and result", metrics.calls.clone());
+        let help = "Time taken to compose an answer, by kind";
+        metrics.registry.register_with_unit("call_duration", help, Unit::Seconds, metrics.durations.clone());
+        metrics
+    }
+
+    pub fn record(&self, kind: &'static str, result: &'static str, elapsed: Duration) {
+        self.calls.get_or_create(&[("kind", kind), ("result", result)]).inc();
+        self.durations.get_or_create(&[("kind", kind)]).observe(elapsed.as_secs_f64());
+    }
+
+    fn respond(&self, path: &str) -> anyhow::Result<Response<Full<Bytes>>> {
+        if path != "/metrics" {
+            return Ok(Response::builder().status(StatusCode::NOT_FOUND).body(Full::default())?);
+        }
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)?;
+        let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+        Ok(Response::builder().header(header::CONTENT_TYPE, format).body(text.into())?)
+    }
+}
+
+pub async fn serve(listener: TcpListener, metrics: Arc<Metrics>) {
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            // Out of file descriptors, most likely; retrying at once would spin.
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        let metrics = metrics.clone();
+        let service = service_fn(move |request| std::future::ready(metrics.respond(request.uri().path())));
+        tokio::spawn(http1::Builder::new().timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), service));
+    }
+}

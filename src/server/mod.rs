@@ -1,0 +1,91 @@
+//! The listener: TLS, health, reflection and a clean stop.
+
+mod function;
+mod metrics;
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tonic::transport::server::TcpIncoming;
+use tonic::transport::{Certificate, Identity, Server, ServerTlsConfig};
+
+use crate::grpc::{DESCRIPTORS, FunctionRunnerServiceServer};
+use function::Function;
+use metrics::Metrics;
+
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long open connections may delay the exit. A call takes milliseconds, but a health watch never ends.
+const GRACE: Duration = Duration::from_secs(5);
+
+pub struct Options {
+    pub address: SocketAddr,
+    /// None serves without TLS.
+    pub certificates: Option<PathBuf>,
+    pub metrics_address: Option<SocketAddr>,
+    pub max_request_bytes: usize,
+}
+
+#[tokio::main]
+pub async fn serve(options: Options) -> Result<()> {
+    let mut server = Server::builder();
+    if let Some(folder) = &options.certificates {
+        let unusable = || format!("cannot use the certificates in {}", folder.display());
+        server = server.tls_config(mutual_tls(folder)?).with_context(unusable)?;
+    }
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+
+    let metrics = Arc::new(Metrics::new());
+    if let Some(address) = options.metrics_address {
+        let listener = listen(address).await?;
+        tracing::info!(address = %listener.local_addr()?, "serving metrics");
+        tokio::spawn(metrics::serve(listener, metrics.clone()));
+    }
+    let (health, health_service) = tonic_health::server::health_reporter();
+    health.set_serving::<FunctionRunnerServiceServer<Function>>().await;
+    let reflection = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(DESCRIPTORS)
+            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+    };
+    let function =
+        FunctionRunnerServiceServer::new(Function { metrics }).max_decoding_message_size(options.max_request_bytes);
+    let router = (server.add_service(function).add_service(health_service))
+        .add_service(reflection().build_v1()?)
+        .add_service(reflection().build_v1alpha()?);
+
+    let listener = listen(options.address).await?;
+    let (version, tls) = (env!("CARGO_PKG_VERSION"), options.certificates.is_some());
+    tracing::info!(address = %listener.local_addr()?, tls, version, "serving");
+    let (stop, stopped) = tokio::sync::oneshot::channel();
+    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
+    let mut serving =
+        std::pin::pin!(router.serve_with_incoming_shutdown(incoming, async { stopped.await.unwrap_or(()) }));
+    tokio::select! {
+        ended = &mut serving => return Ok(ended?),
+        _ = terminate.recv() => {}
+        _ = interrupt.recv() => {}
+    }
+    tracing::info!("stopping");
+    health.set_not_serving::<FunctionRunnerServiceServer<Function>>().await;
+    let _ = stop.send(());
+    Ok(tokio::time::timeout(GRACE, serving).await.unwrap_or(Ok(()))?)
+}
+
+async fn listen(address: SocketAddr) -> Result<TcpListener> {
+    TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
+}
+
+/// Read once: Crossplane never rotates these certificates.
+fn mutual_tls(folder: &Path) -> Result<ServerTlsConfig> {
+    let read =
+        |name| std::fs::read(folder.join(name)).with_context(|| format!("cannot read {}", folder.join(name).display()));
+    Ok(ServerTlsConfig::new()
+        .identity(Identity::from_pem(read("tls.crt")?, read("tls.key")?))
+        .client_ca_root(Certificate::from_pem(read("ca.crt")?))
+        .timeout(HANDSHAKE_TIMEOUT))
+}

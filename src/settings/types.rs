@@ -1,0 +1,230 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::model::Provider;
+use crate::schema::{GcpProject, Location, Schema, Shape, text_type};
+
+text_type!(
+    Template,
+    200,
+    r"^([A-Za-z0-9._/-]|\{(name|domain|env|namespace|provider|team|system|hash)\})+$",
+    "letters, digits, '-', '.', '_', '/' and {name} {domain} {env} {namespace} {provider} {team} {system} {hash}"
+);
+text_type!(
+    Prefix,
+    20,
+    "^([a-z](-?[a-z0-9])*-?)?$",
+    "lower-case letters, digits and single '-', starting with a letter"
+);
+text_type!(Reserved, 63, "^[A-Za-z0-9._/-]+$", "the first characters of a cloud name");
+text_type!(TagPrefix, 20, "^[a-z][a-z0-9-]*$", "lower-case letters, digits and '-', starting with a letter");
+text_type!(
+    ProviderConfig,
+    253,
+    r"^([a-z0-9.-]|\{(domain|env|namespace)\})+$",
+    "a Kubernetes name, which may hold {domain}, {env} and {namespace}"
+);
+text_type!(AccountId, 12, "^[0-9]{12}$", "twelve digits, in quotes");
+text_type!(SubnetGroup, 255, "^[a-z0-9][a-z0-9._-]*$", "the name of a subnet group, in lower case");
+text_type!(SecurityGroupId, 32, "^sg-[0-9a-f]+$", "an id such as sg-0abc1234");
+text_type!(Network, 200, "^projects/[a-z0-9.:-]+/global/networks/[a-z0-9-]+$", "projects/PROJECT/global/networks/NAME");
+
+/// The settings in force for one claim.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Settings {
+    /// Salts names that must be unique in the world, such as a bucket's.
+    pub organization: Option<String>,
+    /// Tells apart control planes that share a cloud account. Keep it when you rebuild one: it is part of
+    /// the id by which a claim recognises its resources.
+    pub control_plane: Option<String>,
+    /// A claim is protected if its env, or a hyphen-separated word of its namespace, is listed.
+    /// `"*"` protects every claim. Built in: `[prod, production]`.
+    pub protected_envs: Option<Vec<String>>,
+    /// How cloud names are made.
+    pub naming: Naming,
+    /// Cloud tags (labels, on GCP).
+    pub tags: Tags,
+    /// What happens when a claim's cloud name is already in use.
+    pub adoption: Adoption,
+    /// For recipes on AWS.
+    pub aws: Aws,
+    /// For recipes on GCP.
+    pub gcp: Gcp,
+    /// Parameters for claims that give none, by kind. `"*"` holds those that every kind has.
+    pub defaults: BTreeMap<String, Map<String, Value>>,
+    /// Limits on parameters, by kind or `"*"`. They bind new and changed values.
+    pub guardrails: BTreeMap<String, BTreeMap<String, Guardrail>>,
+    /// Extra provider fields, by resource type and resource key. Fields that the function pins are refused.
+    pub patches: BTreeMap<String, BTreeMap<String, Patch>>,
+    /// For an XR that comes from another Composition: our resource key, and the key that it had there.
+    pub resource_keys: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Naming {
+    /// Built in: `{domain}-{env}-{name}` for a claim with a domain, else `{name}`. It must hold `{name}` or
+    /// `{hash}`, and may hold `{namespace}`, `{provider}`, `{team}` and `{system}`.
+    pub template: Option<Template>,
+    /// Put before every generated name, and required of an exact one.
+    pub prefix: Option<Prefix>,
+    /// Names that belong to something else, such as Terraform. Tested on the final name.
+    pub reserved_prefixes: Option<Vec<Reserved>>,
+    /// Whether a claim may give its exact cloud name. Built in: true.
+    pub exact_names: Option<bool>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Tags {
+    /// Starts the platform's own tag keys. Built in: `idp`.
+    pub prefix: Option<TagPrefix>,
+    /// Tags for every resource. A claim cannot replace them.
+    pub extra: Option<BTreeMap<String, String>>,
+    /// Tags that a new claim must have: a platform tag such as `owner` or `cost-center`, or any key.
+    pub required: Option<Vec<String>>,
+    /// Labels of the claim that become tags. Tracking marks of Argo CD, Flux and Helm never do.
+    pub copy_labels: Option<Vec<String>>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct Adoption {
+    /// Look at the cloud before creating anything. Without it a claim takes over whatever has its name.
+    /// Built in: true.
+    pub probe: Option<bool>,
+    /// Patterns of the namespaces that may adopt a resource, or restore from another's. Built in: none.
+    pub namespaces: Option<Vec<String>>,
+}
+
+/// What every cloud's settings have.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Account {
+    /// The credentials to use. `{domain}` and `{env}` come from the namespace alone. Built in: `default`.
+    pub provider_config: Option<ProviderConfig>,
+    /// For namespaced XRs: `ProviderConfig` is one in the XR's own namespace. Built in: `ClusterProviderConfig`.
+    pub provider_config_kind: Option<ProviderConfigKind>,
+    /// The region for claims that give none. Built in: us-east-1 on AWS, us-central1 on GCP.
+    pub location: Option<Location>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum ProviderConfigKind {
+    #[default]
+    ClusterProviderConfig,
+    ProviderConfig,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Aws {
+    #[serde(flatten)]
+    pub account: Account,
+    /// The account behind the ProviderConfig. None of today's recipes needs it.
+    #[expect(dead_code, reason = "accepted, so that one site's settings suit every release")]
+    pub account_id: Option<AccountId>,
+    /// An existing DB subnet group. Without one, RDS uses the default VPC.
+    pub subnet_group: Option<SubnetGroup>,
+    /// Existing security groups for databases. Without them, RDS uses the VPC's default group.
+    pub security_group_ids: Option<Vec<SecurityGroupId>>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct Gcp {
+    #[serde(flatten)]
+    pub account: Account,
+    /// The project for claims that give none. Without one, the ProviderConfig's is used.
+    pub project: Option<GcpProject>,
+    /// A VPC with private services access. Without one, Cloud SQL gets a public address that no network may use.
+    pub network: Option<Network>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Guardrail {
+    /// Patterns, one of which the value must match. For a map, each key must.
+    pub allow: Option<Vec<Value>>,
+    /// The lowest number allowed.
+    pub min: Option<u32>,
+    /// The highest number allowed.
+    pub max: Option<u32>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Patch {
+    /// Merged over the resource's `spec.forProvider`.
+    pub for_provider: Option<Map<String, Value>>,
+}
+
+/// What a layer has beyond the settings themselves.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Envelope {
+    /// `platform.fn.crossplane.io/v1alpha1`.
+    pub api_version: Option<String>,
+    /// `Settings`.
+    pub kind: Option<String>,
+    /// Input only: the cloud that this Composition serves. Built in: the kind's first.
+    pub provider: Option<Provider>,
+    /// Input only: refuse to compose while the EnvironmentConfig `platform-settings` is absent. Built in: false.
+    pub require_settings: Option<bool>,
+}
+
+/// Patterns, all of which a claim must match for the rule to apply.
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct When {
+    /// The claim's namespace. Required of a rule that sets a `providerConfig`.
+    pub namespace: Option<String>,
+    /// The claim's env.
+    pub env: Option<String>,
+    /// The claim's region.
+    pub location: Option<String>,
+    /// The claim's kind, without the X.
+    pub kind: Option<String>,
+}
+
+/// The schema of one layer. `by_kind` gives the shapes of the keys that depend on the catalog.
+pub fn schema(by_kind: [(&str, Shape); 4]) -> Schema {
+    let mut body = Schema::of::<Settings>();
+    for (key, shape) in by_kind {
+        body.reshape(key, shape);
+    }
+    let keys =
+        || body.properties().iter().map(|(name, schema)| (name.clone(), Schema { default: None, ..schema.clone() }));
+    let rule = Schema::object(keys().chain([("when".into(), Schema { required: true, ..Schema::of::<When>() })]));
+    let rules = Schema {
+        description: "Each rule that matches is merged over its layer, in order. A rule holds `when` and any of the \
+                      keys above."
+            .into(),
+        ..Shape::List(Box::new(rule)).into()
+    };
+    let metadata = Schema::from(Shape::Map(Box::default()));
+    let envelope = Schema::of::<Envelope>().properties().clone();
+    Schema::object(keys().chain(envelope).chain([("rules".into(), rules), ("metadata".into(), metadata)]))
+}
+
+impl Settings {
+    pub fn account(&self, provider: Provider) -> &Account {
+        match provider {
+            Provider::Aws => &self.aws.account,
+            Provider::Gcp => &self.gcp.account,
+        }
+    }
+
+    pub fn tag_prefix(&self) -> &str {
+        self.tags.prefix.as_deref().unwrap_or("idp")
+    }
+
+    pub fn probes(&self) -> bool {
+        self.adoption.probe.unwrap_or(true)
+    }
+
+    /// An XR without a claim has no namespace, which only `"*"` matches.
+    pub fn may_adopt(&self, namespace: Option<&str>) -> bool {
+        self.adoption.namespaces.iter().flatten().any(|pattern| super::glob(pattern, namespace.unwrap_or_default()))
+    }
+}

@@ -1,0 +1,1 @@
+//! Tests that call `compose` directly. Those under `tests/` run the binary.
