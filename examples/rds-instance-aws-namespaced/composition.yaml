@@ -1,0 +1,1 @@
+../../compositions/rds-instance-aws-namespaced.yaml

@@ -1,0 +1,13 @@
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: platform-settings
+data:
+  aws:
+    location: eu-west-1
+    subnetGroup: private
+    securityGroupIds: [sg-0a1b2c3d4e5f60718]
+  guardrails:
+    RDSInstance:
+      instanceClass: {allow: ["db.t4g.*"]}
+      allocatedStorage: {max: 500}

@@ -1,0 +1,1 @@
+../../xrds/rds-instance.yaml

@@ -1,0 +1,1 @@
+../../compositions/s3-standard-archive-namespaced.yaml

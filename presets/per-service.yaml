@@ -1,0 +1,13 @@
+# For claims named {service}-{role} in any namespace, beside foundations that Terraform owns.
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: platform-settings
+data:
+  protectedEnvs: ["*"]
+  naming:
+    template: "{name}"
+    # The providers' IAM role reaches only idp-*.
+    prefix: idp-
+    # Terraform names its resources {cluster}-{purpose}; put your cluster's name here.
+    reservedPrefixes: [idp-mvp-]
