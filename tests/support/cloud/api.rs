@@ -151,6 +151,9 @@ impl Cloud {
         if address.kind.is_guarded(resource) {
             return Err(format!("cannot delete {address} while its deletion protection is on"));
         }
+        if resource.occupied && !address.kind.is_forced(resource) {
+            return Err(format!("{address} is not empty"));
+        }
         if let Some(name) = (address.kind.release)(self, address, resource)? {
             self.take_snapshot(address, &name);
         }

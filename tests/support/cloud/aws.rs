@@ -28,10 +28,7 @@ const BUCKET: Kind = Kind {
     place: Place::World,
     tags: Some("tags"),
     fixed: &["region", "objectLockEnabled"],
-    release: |_, _, bucket| {
-        let stuck = bucket.occupied && !is_true(&bucket.fields, "forceDestroy");
-        if stuck { Err("BucketNotEmpty: The bucket you tried to delete is not empty".into()) } else { Ok(None) }
-    },
+    force: Some("forceDestroy"),
     computed: |address, bucket| {
         let (name, region) = (&address.name, region(bucket));
         json!({

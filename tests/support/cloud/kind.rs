@@ -71,6 +71,8 @@ pub struct Kind {
     pub cleared: &'static [&'static str],
     /// Deletion fails while one of these is true.
     pub guards: &'static [&'static str],
+    /// While this is true, deletion takes the contents too, instead of failing on them.
+    pub force: Option<&'static str>,
     pub disk: Option<&'static str>,
     pub password: Password,
     /// Fields that ask for a restore. The cloud does not report them, so only the provider remembers them.
@@ -104,6 +106,7 @@ impl Kind {
         fixed: &[],
         cleared: &[],
         guards: &[],
+        force: None,
         disk: None,
         password: Password::None,
         restores: &[],
@@ -154,6 +157,10 @@ impl Kind {
 
     pub fn is_guarded(&self, resource: &Resource) -> bool {
         self.guards.iter().any(|guard| is_true(&resource.fields, guard))
+    }
+
+    pub fn is_forced(&self, resource: &Resource) -> bool {
+        self.force.is_some_and(|force| is_true(&resource.fields, force))
     }
 
     fn key(&self) -> (&str, &str) {

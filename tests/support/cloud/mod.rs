@@ -23,10 +23,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 pub use json::{at, put, remove, text};
-pub use kind::{Holds, Kind};
-pub use managed::{Action, allows, condition, external_name};
+pub use kind::{Holds, Kind, Naming};
+pub use managed::{Action, allows, condition, external_name, time};
 pub use resource::{Address, Call, Change, Effect, Resource, Snapshot};
-pub use secrets::{Secret, SecretName, Secrets, secrets_of};
+pub use secrets::{Secret, SecretName, Secrets, password_key, secrets_of};
 
 #[derive(Clone, Default)]
 pub struct Cloud {
@@ -129,6 +129,15 @@ impl Cloud {
     /// Snapshots by name, final ones included.
     pub fn snapshots(&self) -> &BTreeMap<String, Snapshot> {
         &self.snapshots
+    }
+
+    /// Whether any call is set to fail, or any creation is held.
+    pub fn has_faults(&self) -> bool {
+        !self.held.is_empty() || !self.faults.is_empty()
+    }
+
+    pub fn is_failing(&self, call: Call) -> bool {
+        self.faults.keys().any(|(struck, _)| *struck == call)
     }
 
     /// Every change that an MR made, oldest first.

@@ -85,6 +85,15 @@ impl Cloud {
         self.read(Kind::of(mr)?, mr, id.as_deref()).ok()?
     }
 
+    /// Whether the password that `mr` refers to has changed, and the provider has yet to apply it.
+    pub fn is_password_pending(&self, mr: &Value, secrets: &Secrets) -> bool {
+        let Some(state) = self.memory.get(managed::uid(mr)).and_then(|memory| memory.state.as_ref()) else {
+            return false;
+        };
+        let password = secrets::password(mr, secrets);
+        password != state.password || (password.is_empty() && secrets::password_key(mr).is_some())
+    }
+
     fn converge(
         &mut self,
         kind: &'static Kind,

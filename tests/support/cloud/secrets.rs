@@ -43,7 +43,8 @@ pub fn secrets_of(mr: &Value) -> Vec<SecretName> {
     [PASSWORD_REF, CONNECTION_REF].iter().filter_map(|path| SecretName::at(mr, path)).collect()
 }
 
-pub(super) fn password_key(mr: &Value) -> Option<(SecretName, &str)> {
+/// The Secret and the key that `mr` takes its password from.
+pub fn password_key(mr: &Value) -> Option<(SecretName, &str)> {
     Some((SecretName::at(mr, PASSWORD_REF)?, text(at(mr, PASSWORD_REF)?, "key")?))
 }
 
