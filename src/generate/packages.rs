@@ -1,29 +1,138 @@
+//! The packages' metadata, and the manifests that install them. `scripts/build-packages` adds the XRDs
+//! to the base Configuration, and to each cloud's the Compositions with its label.
+
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::Site;
-use crate::catalog::SETTINGS_SCHEMA;
+use crate::catalog::{CATALOG, SETTINGS_SCHEMA};
+use crate::model::{Provider, Scope, drop_nulls};
+use crate::recipe::Api;
 use crate::settings;
 
-/// The files under `package/`, by path.
-pub fn manifests(_site: &Site) -> Vec<(String, Value)> {
-    vec![
-        ("package/function/crossplane.yaml".into(), function()),
-        ("package/function/settings-crd.yaml".into(), input_crd()),
-    ]
+const API_VERSION: &str = "pkg.crossplane.io/v1";
+const VERSION: &str = concat!("v", env!("CARGO_PKG_VERSION"));
+const PROVIDER_REGISTRY: &str = "xpkg.crossplane.io/crossplane-contrib";
+
+/// The release whose CRDs the recipes are checked against.
+const fn provider_version(cloud: Provider) -> &'static str {
+    match cloud {
+        Provider::Aws => "v2.6.0",
+        Provider::Gcp => "v3.0.0",
+    }
 }
 
-fn function() -> Value {
-    json!({
-        "apiVersion": "meta.pkg.crossplane.io/v1",
-        "kind": "Function",
-        "metadata": {
-            "name": env!("CARGO_PKG_NAME"),
-            "annotations": {
-                "meta.crossplane.io/description": env!("CARGO_PKG_DESCRIPTION"),
-                "meta.crossplane.io/license": env!("CARGO_PKG_LICENSE"),
+/// The files under `package/`, by path.
+pub fn manifests(site: &Site) -> Vec<(String, Value)> {
+    let function = Package::ours("Function", env!("CARGO_PKG_NAME"), site);
+    // Two Configurations may not own the same XRD, and a kind can span clouds.
+    let base = Package::ours("Configuration", "configuration-platform-base", site);
+    let mut files = vec![
+        ("function/crossplane.yaml".into(), function.meta(env!("CARGO_PKG_DESCRIPTION"), &[])),
+        ("function/settings-crd.yaml".into(), input_crd()),
+        ("base/crossplane.yaml".into(), base.meta("The XRDs of function-platform", &[])),
+        ("install/base/function.yaml".into(), function.install(Some(&function.name))),
+        ("install/base/configuration.yaml".into(), base.install(None)),
+    ];
+
+    for cloud in Provider::ALL {
+        let configuration = Package::ours("Configuration", &format!("configuration-platform-{cloud}"), site);
+        let names: BTreeSet<String> = apis(cloud).map(|api| api.package()).collect();
+        let providers: Vec<Package> = names.iter().map(|name| Package::provider(name, cloud)).collect();
+        let dependencies: Vec<&Package> = [&base, &function].into_iter().chain(&providers).collect();
+        let description = format!("The Compositions of function-platform for {cloud}");
+        // The others bring the family, which holds the ProviderConfig kinds, but only a manifest pins it.
+        let family = Package::provider(&format!("provider-family-{cloud}"), cloud);
+        let runtime = format!("provider-{cloud}");
+        let installs = providers.iter().map(|provider| provider.install(Some(&runtime)));
+        let installs: Vec<Value> = [family.install(None)].into_iter().chain(installs).collect();
+        files.extend([
+            (format!("{cloud}/crossplane.yaml"), configuration.meta(&description, &dependencies)),
+            (format!("{cloud}/activation.yaml"), activation_policy(cloud)),
+            (format!("install/{cloud}/configuration.yaml"), configuration.install(None)),
+            (format!("install/{cloud}/providers.yaml"), json!({"apiVersion": "v1", "kind": "List", "items": installs})),
+        ]);
+    }
+    files.into_iter().map(|(path, manifest)| (format!("package/{path}"), manifest)).collect()
+}
+
+/// The name that Crossplane gives a package that it installs as a dependency.
+pub fn installed_name(repository: &str) -> String {
+    let path = repository.split_once('/').map_or("", |(_, path)| path).replace(['/', '.'], "-");
+    path.chars().take(63).filter(|c| *c != '_').collect::<String>().trim_matches('-').into()
+}
+
+struct Package {
+    kind: &'static str,
+    name: String,
+    repository: String,
+    version: &'static str,
+}
+
+impl Package {
+    fn ours(kind: &'static str, name: &str, site: &Site) -> Self {
+        Self { kind, name: name.into(), repository: site.registry.repository(name), version: VERSION }
+    }
+
+    fn provider(name: &str, cloud: Provider) -> Self {
+        let repository = format!("{PROVIDER_REGISTRY}/{name}");
+        Self { kind: "Provider", name: name.into(), repository, version: provider_version(cloud) }
+    }
+
+    /// Its `crossplane.yaml`.
+    fn meta(&self, description: &str, dependencies: &[&Self]) -> Value {
+        let depends_on: Vec<Value> = dependencies.iter().map(|package| package.as_dependency()).collect();
+        let mut meta = json!({
+            "apiVersion": format!("meta.{API_VERSION}"),
+            "kind": self.kind,
+            "metadata": {
+                "name": self.name,
+                "annotations": {
+                    "meta.crossplane.io/description": description,
+                    "meta.crossplane.io/license": env!("CARGO_PKG_LICENSE"),
+                },
             },
-        },
-        "spec": {"crossplane": {"version": ">=v2.0.0"}},
+            "spec": {"crossplane": {"version": ">=v2.0.0"}, "dependsOn": (!depends_on.is_empty()).then_some(depends_on)},
+        });
+        drop_nulls(&mut meta);
+        meta
+    }
+
+    fn as_dependency(&self) -> Value {
+        let version = format!(">={}", self.version);
+        json!({"apiVersion": API_VERSION, "kind": self.kind, "package": self.repository, "version": version})
+    }
+
+    /// The object that installs it. The DeploymentRuntimeConfigs are in `install/`.
+    fn install(&self, runtime_config: Option<&str>) -> Value {
+        let mut manifest = json!({
+            "apiVersion": API_VERSION,
+            "kind": self.kind,
+            "metadata": {"name": installed_name(&self.repository)},
+            "spec": {
+                "package": format!("{}:{}", self.repository, self.version),
+                "runtimeConfigRef": runtime_config.map(|name| json!({"name": name})),
+            },
+        });
+        drop_nulls(&mut manifest);
+        manifest
+    }
+}
+
+/// Every kind of managed resource that a cloud's recipes compose.
+fn apis(cloud: Provider) -> impl Iterator<Item = Api> {
+    let services = CATALOG.iter().map(|entry| &entry.service).filter(move |service| service.provider == cloud);
+    services.flat_map(|service| service.parts()).map(|part| part.api)
+}
+
+fn activation_policy(cloud: Provider) -> Value {
+    let crds: BTreeSet<String> = apis(cloud).flat_map(|api| Scope::ALL.map(|scope| api.crd_name(scope))).collect();
+    json!({
+        "apiVersion": "apiextensions.crossplane.io/v1alpha1",
+        "kind": "ManagedResourceActivationPolicy",
+        "metadata": {"name": format!("platform-{cloud}")},
+        "spec": {"activate": crds},
     })
 }
 

@@ -1,0 +1,113 @@
+//! The handwritten install files agree with the generated ones, and keep the promises of docs/iam.md.
+#![cfg(test)]
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+/// Statements that reach beyond the prefix. docs/iam.md gives the reason for each.
+const UNPREFIXED: [&str; 5] = [
+    "FindInstancesByResourceId",
+    "PlaceInstancesInGroups",
+    "ReadTheNetwork",
+    "UseKeysThroughRds",
+    "CreateTheServiceLinkedRole",
+];
+
+fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+fn read(relative: &str) -> String {
+    fs::read_to_string(path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"))
+}
+
+fn stems(folder: &str) -> BTreeSet<String> {
+    let stem = |entry: fs::DirEntry| entry.path().file_stem().unwrap().to_string_lossy().into_owned();
+    fs::read_dir(path(folder)).unwrap().flatten().map(stem).collect()
+}
+
+fn clouds() -> impl Iterator<Item = String> {
+    stems("package/install").into_iter().filter(|name| name != "base")
+}
+
+/// The name and the tag of each of a cloud's provider packages.
+fn providers(cloud: &str) -> Vec<(String, String)> {
+    let list: Value = serde_saphyr::from_str(&read(&format!("package/install/{cloud}/providers.yaml"))).unwrap();
+    let packages =
+        list["items"].as_array().unwrap().iter().map(|provider| provider["spec"]["package"].as_str().unwrap());
+    let split = packages.map(|package| package.rsplit('/').next().unwrap().split_once(':').unwrap());
+    split.map(|(name, tag)| (name.to_owned(), tag.to_owned())).collect()
+}
+
+fn statements() -> Vec<Value> {
+    let policy = |family| serde_json::from_str::<Value>(&read(&format!("install/aws/iam/{family}.json"))).unwrap();
+    stems("install/aws/iam")
+        .into_iter()
+        .flat_map(|family| policy(family)["Statement"].as_array().unwrap().clone())
+        .collect()
+}
+
+/// IAM takes a string wherever it takes a list of one.
+fn strings(value: &Value) -> Vec<&str> {
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
+        .map(|one| one.as_str().unwrap())
+        .collect()
+}
+
+#[test]
+fn every_aws_provider_has_a_policy() {
+    let providers = providers("aws");
+    let families = providers.iter().filter_map(|(name, _)| name.strip_prefix("provider-aws-")).map(String::from);
+    assert_eq!(families.collect::<BTreeSet<_>>(), stems("install/aws/iam"));
+}
+
+#[test]
+fn policies_name_each_action_and_keep_to_the_prefix() {
+    for statement in statements().iter().filter(|statement| statement["Effect"] == "Allow") {
+        let sid = statement["Sid"].as_str().unwrap();
+        assert!(
+            strings(&statement["Action"]).iter().all(|action| !action.contains('*')),
+            "{sid} has a wildcard action"
+        );
+        let is_prefixed = strings(&statement["Resource"]).iter().all(|arn| arn.ends_with(":idp-*"));
+        assert_eq!(is_prefixed, !UNPREFIXED.contains(&sid), "{sid} is on {}", statement["Resource"]);
+    }
+}
+
+#[test]
+fn the_matrix_has_a_row_for_each_statement() {
+    let page = read("docs/iam.md");
+    let rows: Vec<_> =
+        page.lines().filter_map(|line| line.split('|').nth(2)?.trim().strip_prefix('`')?.strip_suffix('`')).collect();
+    let statements = statements();
+    let sids = statements.iter().map(|statement| statement["Sid"].as_str().unwrap());
+    assert_eq!(rows, sids.collect::<Vec<_>>());
+}
+
+#[test]
+fn the_workflow_and_the_docs_name_the_pinned_provider_releases() {
+    let workflow: Value = serde_saphyr::from_str(&read(".github/workflows/ci.yaml")).unwrap();
+    let steps = workflow["jobs"]["test"]["steps"].as_array().unwrap();
+    for cloud in clouds() {
+        let checkout = steps.iter().map(|step| &step["with"]).find(|with| with["path"] == format!("providers/{cloud}"));
+        let checkout = checkout.unwrap_or_else(|| panic!("the workflow checks out no CRDs for {cloud}"));
+        for (_, tag) in providers(&cloud) {
+            assert_eq!(checkout["ref"], tag);
+            let row = format!("| `{cloud}/` | {} | {tag} |", checkout["repository"].as_str().unwrap());
+            assert!(read("docs/end-to-end.md").contains(&row), "docs/end-to-end.md lacks {row}");
+        }
+    }
+}
+
+#[test]
+fn the_dockerfile_builds_with_the_pinned_toolchain() {
+    let toolchain = read("rust-toolchain.toml");
+    let channel = toolchain.lines().find_map(|line| line.strip_prefix("channel = ")).unwrap().trim_matches('"');
+    assert!(read("Dockerfile").contains(&format!("/rust:{channel}-")), "the Dockerfile is not on Rust {channel}");
+}
