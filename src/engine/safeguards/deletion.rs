@@ -54,8 +54,8 @@ impl Plan {
     }
 }
 
-/// Whether the cloud has reported its protection off. Before there is a resource, the spec's word counts.
+/// Whether the cloud has reported its protection off. Until a creation starts, the spec's word counts.
 fn is_unprotected(main: &Held, part: &Part) -> bool {
     let is_off = |path, on: bool| main.as_live().value(path).and_then(|value| value.as_bool()) == Some(!on);
-    (main.id().is_some() || !main.exists()) && part.guards.iter().all(|guard| is_off(guard.path, guard.on))
+    (main.id().is_some() || !main.is_live()) && part.guards.iter().all(|guard| is_off(guard.path, guard.on))
 }
