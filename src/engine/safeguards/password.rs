@@ -93,11 +93,16 @@ pub fn plan<'a>(
         if current == Some(&reference) || call.claim.is_preview || (verdict.manages() && is_filled()) {
             plan.fields = fields(&reference, false);
             plan.record = PasswordRecord { revision: revision.max(before.revision), ..PasswordRecord::default() };
-        } else if verdict.manages() {
+            return Some(plan);
+        }
+        if verdict.manages() {
             let message = format!("waiting for the Secret {namespace}/{name} to have a value under the key {key}");
             plan.wait = Some(Wait { reason: Reason::PasswordMissing, message });
         }
-        return Some(plan);
+        // Meanwhile a generated password stays in force, and must still be replaced if its Secret is lost.
+        if !before.generated {
+            return Some(plan);
+        }
     }
 
     if carrier.is_some_and(|held| held.record.is_none()) && current.is_none() && !rotates {
