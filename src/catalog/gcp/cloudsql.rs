@@ -114,6 +114,9 @@ impl Recipe for CloudSql {
         }
 
         let disk_size = disk_size_gb.value.map(|size| instance.grows("settings.diskSize", disk_size_gb.map(|_| size)));
+        // A size that another Composition let the provider write into the spec would read as a shrink after growth.
+        let sized = instance.live.filter(|live| live.spec("settings.diskSize").is_some());
+        let disk_size = disk_size.or_else(|| sized?.number("settings.diskSize"));
         let network = network(&instance, cx);
         let host = instance.text(if network.is_some() { "privateIpAddress" } else { "publicIpAddress" });
         let plus = tier.starts_with("db-perf-optimized-") || tier.starts_with("db-c4a-");
