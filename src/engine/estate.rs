@@ -111,14 +111,14 @@ pub struct Estate<'a> {
 impl<'a> Estate<'a> {
     pub fn read(
         request: &'a Request,
-        recovered: Option<&'a Observed>,
+        recovered: &'a [Observed],
         (service, scope): (&Service, Scope),
         resource_keys: &BTreeMap<String, String>,
         findings: &Findings,
     ) -> Self {
         let mut estate = Self { held: BTreeMap::new(), foreign: BTreeMap::new(), main_key: service.main.key };
         let recovered =
-            recovered.map(|main| (main.document.annotation(RESOURCE_KEY).unwrap_or(service.main.key), main));
+            recovered.iter().map(|own| (own.document.annotation(RESOURCE_KEY).unwrap_or(service.main.key), own));
         for (key, observed) in request.observed.iter().map(|(key, observed)| (key.as_str(), observed)).chain(recovered)
         {
             match Record::of(&observed.document) {

@@ -36,7 +36,7 @@ pub type Entropy<'a> = &'a mut dyn FnMut(&mut [u8]) -> bool;
 pub fn compose(request: &Request, entropy: Entropy) -> Outcome {
     let findings = Findings::default();
     let recovered = takeover::recover(request);
-    let call = Call::read(request, recovered.as_ref(), &findings);
+    let call = Call::read(request, &recovered, &findings);
     let answer = call.as_ref().filter(|call| call.is_sound).and_then(|call| accept(call, entropy, &findings));
     let mut outcome = match answer {
         Some(outcome) if !findings.is_refused() => Outcome { notes: findings.take_notes(), ..outcome },

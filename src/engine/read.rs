@@ -25,7 +25,7 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub fn read(request: &'a Request, recovered: Option<&'a Observed>, findings: &Findings) -> Option<Self> {
+    pub fn read(request: &'a Request, recovered: &'a [Observed], findings: &Findings) -> Option<Self> {
         let doubts = Findings::default();
         let config = request.required.get(REQUIREMENT).and_then(|found| found.first());
         let empty = json!({});

@@ -12,9 +12,9 @@ use crate::engine::record::is_ours;
 use crate::engine::report::{Reason, Wait};
 use crate::engine::settle::Settled;
 use crate::model::{Field, Findings, Observed, Request, Scope, Target};
-use crate::recipe::{Context, Drafts};
+use crate::recipe::{Api, Context, Drafts};
 
-/// The requirement that finds this claim's main resource when the XR does not list it.
+/// Starts the requirements that find this claim's resources when the XR does not list the main one.
 const OWN: &str = "own";
 
 /// What to do with the main resource.
@@ -66,15 +66,16 @@ impl<'a> Verdict<'a> {
     }
 }
 
-/// This claim's main resource, if it is in the cluster although the XR does not list it: the XR was
-/// restored without its references, or is read from a stale cache. A probe would overwrite it.
-pub fn recover(request: &Request) -> Option<Observed> {
+/// This claim's resources that are in the cluster although the XR does not list them: the XR was
+/// restored without its references, or is read from a stale cache. A probe would overwrite them.
+pub fn recover(request: &Request) -> Vec<Observed> {
     let uid = request.composite.document.text("metadata.uid");
-    let own = request.required.get(OWN)?.iter().find(|own| {
+    let found = request.required.iter().filter(|(key, _)| key.starts_with(OWN)).flat_map(|(_, found)| found);
+    let own = found.filter(|own| {
         let unlisted = own.annotation(RESOURCE_KEY).is_none_or(|key| !request.observed.contains_key(key));
         unlisted && is_ours(own) && !own.is_terminating() && own.controller().is_none_or(|owner| Some(owner) == uid)
     });
-    own.map(|own| Observed { document: own.clone(), ..Observed::default() })
+    own.map(|own| Observed { document: own.clone(), ..Observed::default() }).collect()
 }
 
 pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings: &Findings) -> Verdict<'a> {
@@ -138,10 +139,14 @@ fn look_at_cluster<'a>(call: &'a Call, settled: &Settled, listed: bool, lookups:
         }
         None => return Some(Verdict::asking()),
     };
-    let own = (!listed).then(|| {
+    let find_own = |key: &str, api: Api| {
         let target = Target::Labelled { key: ID_LABEL, value: claim.identity.cluster_id() };
-        lookups.resources(OWN, api.type_ref(claim.scope()), target)
-    });
+        lookups.resources(key, api.type_ref(claim.scope()), target)
+    };
+    let own = (!listed).then(|| find_own(OWN, api));
+    // Those taken over from another Composition have names that we could not work out again.
+    let companions = call.entry.service.companions.iter().filter(|_| !listed && call.estate.live_main().is_some());
+    companions.for_each(|part| _ = find_own(&format!("{OWN}/{}", part.key), part.api));
     let rival = rivals::find(call, settled, &scopes, lookups);
     if call.estate.live_main().is_some() {
         return Some(Verdict::MANAGE);
