@@ -182,8 +182,9 @@ impl Cloud {
             Some(Origin::Snapshot(name)) => (self.snapshots.get(&name).cloned(), name),
             Some(Origin::Sibling(name)) => (self.copy_of(&Address { name: name.clone(), ..address.clone() }), name),
         };
-        let found = found.filter(|snapshot| snapshot.of.kind == address.kind);
-        found.map(Some).ok_or_else(|| format!("NotFound: there is no {name} to restore from"))
+        let fits = |source: &Value| address.kind.matching.iter().all(|path| at(source, path) == at(wanted, path));
+        let found = found.filter(|snapshot| snapshot.of.kind == address.kind && fits(&snapshot.resource.fields));
+        found.map(Some).ok_or_else(|| format!("NotFound: there is no fitting {name} to restore from"))
     }
 
     /// A restore brings back the source's databases and users, with the passwords that they had.

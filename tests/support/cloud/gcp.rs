@@ -27,6 +27,7 @@ const INSTANCE: Kind = Kind {
     disk: Some(DISK),
     restores: &["clone", "restoreBackupContext"],
     overwrites: Some("restoreBackupContext"),
+    matching: &["databaseVersion"],
     origin: |wanted| {
         let backup = at(wanted, "restoreBackupContext.backupRunId").map(|id| Origin::Snapshot(id.to_string()));
         backup.or_else(|| Some(Origin::Sibling(text(wanted, "clone.sourceInstanceName")?.into())))

@@ -82,6 +82,8 @@ pub struct Kind {
     pub origin: fn(wanted: &Value) -> Option<Origin>,
     /// What a restored resource takes from its source, whatever was asked for.
     pub inherited: &'static [&'static str],
+    /// What a restore must ask for just as its source has it.
+    pub matching: &'static [&'static str],
     /// The values of fields that a creation leaves out.
     pub defaults: fn() -> Value,
     pub admit: Admit,
@@ -113,6 +115,7 @@ impl Kind {
         overwrites: None,
         origin: |_| None,
         inherited: &[],
+        matching: &[],
         defaults: object,
         admit: |_, _, _, _| Ok(()),
         release: |_, _, _| Ok(None),

@@ -1,0 +1,124 @@
+//! An author who does what the claim's conditions say, and knows nothing else.
+
+use serde_json::{Value, json};
+
+use super::claim::{ADOPT, BROUGHT, Who};
+use super::cloud::{Address, Resource};
+use super::event::Event;
+use super::world::World;
+use crate::model::Diagnostic;
+
+/// A line of YAML that a message gives in backticks.
+#[derive(Debug)]
+pub enum Line {
+    Parameter(String, Value),
+    Annotation(String, String),
+    Rule(Value),
+}
+
+impl Line {
+    pub fn pin(note: &Diagnostic) -> Option<Self> {
+        Self::after(&note.fix, "to pin that in Git")
+    }
+
+    fn after(message: &str, words: &str) -> Option<Self> {
+        let quoted = message.split_once(words)?.1.split('`').nth(1)?;
+        let line: Value =
+            serde_saphyr::from_str(quoted).unwrap_or_else(|error| panic!("`{quoted}` is not YAML: {error}"));
+        let (key, value) = line.as_object()?.iter().next()?;
+        Some(match value.as_str() {
+            _ if line.get("when").is_some() => Self::Rule(line.clone()),
+            Some(value) if key.contains('/') => Self::Annotation(key.clone(), value.into()),
+            _ => Self::Parameter(key.clone(), value.clone()),
+        })
+    }
+}
+
+impl World {
+    /// What to do about a claim that is refused or waiting. Nothing, if its conditions ask for nothing.
+    pub fn advice(&self, who: Who) -> Vec<Event> {
+        let Some(answer) = self.composite(who).map(|xr| &xr.answer) else { return Vec::new() };
+        if !answer.problems.is_empty() {
+            return answer.problems.iter().flat_map(|problem| self.remedy(who, problem)).collect();
+        }
+        match answer.wait.as_ref().map(|wait| (wait.reason, wait.message.as_str())) {
+            Some(("NothingToAdopt", _)) => vec![Event::Annotate(who, ADOPT.into(), None)],
+            Some(("PasswordMissing", _)) => self.bring_password(who),
+            Some(("NameInUse", _)) => self.name_project(who).into_iter().collect(),
+            Some(("ProviderError", error)) if error.contains("to restore from") => {
+                vec![Event::Edit(who, "restoreFrom".into(), Value::Null)]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// A claim with no project cannot tell a namesake in another project from a rival. `Accepted` asks for one.
+    fn name_project(&self, who: Who) -> Option<Event> {
+        let is_asked =
+            |note: &Diagnostic| note.field.path == "spec.parameters.project" && note.problem.starts_with("is not set");
+        let place = self.composite(who)?.answer.notes.iter().any(is_asked).then(|| self.wanted(who))??.place;
+        Some(Event::Edit(who, "project".into(), place.into()))
+    }
+
+    /// Brings the password that is in force where the claim points, if there is one.
+    pub fn bring_password(&self, who: Who) -> Vec<Event> {
+        let wanted = self.wanted(who);
+        let in_force =
+            |(at, resource): (&Address, &Resource)| resource.password.clone().filter(|_| Some(at.root()) == wanted);
+        let password = self.cloud.resources().iter().find_map(in_force).filter(|password| !password.is_empty());
+        vec![
+            Event::Bring(who, password.unwrap_or_else(|| "brought-by-the-author".into())),
+            Event::Edit(who, "passwordSecretRef".into(), json!({"name": BROUGHT})),
+        ]
+    }
+
+    fn remedy(&self, who: Who, Diagnostic { field, problem, fix }: &Diagnostic) -> Vec<Event> {
+        let claim = self.claim(who);
+        let parameter = field.path.strip_prefix("spec.parameters.").and_then(|rest| rest.split(['.', '[']).next());
+        let annotation = field.path.strip_prefix("metadata.annotations[").and_then(|rest| rest.strip_suffix(']'));
+        if let Some(Line::Parameter(_, Value::Object(keys))) = Line::after(fix, "keep it with the setting") {
+            let map = |(ours, theirs): (String, Value)| Some(Event::MapKey(who, ours, theirs.as_str()?.into()));
+            return keys.into_iter().filter_map(map).collect();
+        }
+        if let Some(Line::Parameter(name, value)) = Line::after(fix, "write").filter(|_| fix.starts_with("write `")) {
+            return vec![Event::Edit(who, name, value)];
+        }
+        if fix.contains("adoption.namespaces") {
+            return vec![Event::Set("adoption.namespaces".into(), json!(["*"]))];
+        }
+        match (parameter, annotation) {
+            (Some("passwordSecretRef"), _) if problem.starts_with("is needed") => self.bring_password(who),
+            (Some(_), _) if problem.contains("flags on a restored") => {
+                vec![Event::Edit(who, "restoreFrom".into(), Value::Null)]
+            }
+            (Some(name), _) if problem.contains("guardrails") => {
+                vec![Event::Set(
+                    format!("guardrails.{}.{}", claim.entry.kind.name, name.replace("region", "location")),
+                    Value::Null,
+                )]
+            }
+            (Some(name), _)
+                if claim
+                    .entry
+                    .schema
+                    .properties()
+                    .get(name)
+                    .is_some_and(|schema| schema.required || fix == "set it") =>
+            {
+                vec![Event::Edit(who, name.into(), super::values::valid(claim.entry, name, &mut self.random.clone()))]
+            }
+            (Some(name), _) if claim.parameters.contains_key(name) => vec![Event::Edit(who, name.into(), Value::Null)],
+            (_, Some(key)) => vec![Event::Annotate(who, key.into(), None)],
+            _ => self.relax_site(who, parameter),
+        }
+    }
+
+    /// The claim does not say what is at fault, so the site's settings do.
+    fn relax_site(&self, who: Who, parameter: Option<&str>) -> Vec<Event> {
+        let default = parameter.map(|name| format!("defaults.{}.{name}", self.claim(who).entry.kind.name));
+        let demands = ["naming.reservedPrefixes".into()];
+        let mut set =
+            default.into_iter().chain(demands).filter(|path| super::cloud::at(&self.site.settings, path).is_some());
+        set.next().map(|path| Event::Set(path, Value::Null)).into_iter().collect()
+    }
+}

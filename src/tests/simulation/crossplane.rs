@@ -1,0 +1,224 @@
+//! The played XR reconciler.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::claim::{Claim, Who};
+use super::cloud::{SecretName, text};
+use super::cluster::{Cluster, Id};
+use super::function;
+use super::random::Random;
+use super::site::Site;
+use crate::model::{
+    Condition, Diagnostic, Document, Observed, Outcome, Request, Requirements, Scope, Selector, Target,
+};
+
+const MOST_CALLS: usize = 6;
+
+/// An XR in the cluster. Its spec and annotations are the claim's.
+pub struct Composite {
+    pub who: Who,
+    pub uid: String,
+    pub status: Value,
+    /// Its `resourceRefs`, by key.
+    pub references: BTreeMap<String, Id>,
+    /// A claim's connection Secret.
+    pub connection: BTreeMap<String, String>,
+    pub answer: Answer,
+    /// The cluster's revision at the start of its last reconcile.
+    pub reconciled_at: Option<u64>,
+    created: String,
+}
+
+/// What the last reconcile showed the claim's author.
+#[derive(Default, PartialEq)]
+pub struct Answer {
+    pub problems: Vec<Diagnostic>,
+    pub notes: Vec<Diagnostic>,
+    /// `CloudSynced`, if it is False.
+    pub wait: Option<Condition>,
+    /// Why Crossplane gave up on the reconcile, if not for a Fatal.
+    pub error: Option<String>,
+    /// Whether the desired state was applied.
+    pub applied: bool,
+    pub ready: bool,
+    pub calls: usize,
+}
+
+impl Composite {
+    pub fn new(who: Who, cluster: &mut Cluster) -> Self {
+        cluster.stir();
+        Self {
+            who,
+            uid: cluster.new_uid(),
+            status: json!({}),
+            references: BTreeMap::new(),
+            connection: BTreeMap::new(),
+            answer: Answer::default(),
+            reconciled_at: None,
+            created: cluster.now(),
+        }
+    }
+
+    pub fn reconcile(&mut self, claim: &Claim, site: &Site, cluster: &mut Cluster, random: &mut Random) {
+        self.reconciled_at = Some(cluster.revision);
+        let mut request = self.observe(claim, site, cluster);
+        let (outcome, calls) = match run_pipeline(&mut request, site, cluster, random) {
+            Ok(answered) => answered,
+            Err(error) => return self.answer = Answer { error: Some(error), ..Answer::default() },
+        };
+        let Outcome { resources, status, connection, unready, conditions, problems, notes, fatal, .. } = outcome;
+        let wait = conditions.iter().find(|condition| condition.kind == "CloudSynced" && !condition.holds).cloned();
+        let mut answer = Answer { problems, notes, wait, calls, ready: self.answer.ready, ..Answer::default() };
+        let mut shown = self.status.clone();
+        if !fatal {
+            answer.ready = !unready && resources.values().all(|desired| desired.ready);
+            self.references.retain(|key, _| request.observed.contains_key(key));
+            let desired = resources.into_iter().map(|(key, desired)| (key, desired.resource)).collect();
+            answer.error = self.apply(claim, desired, site, cluster).err();
+            answer.applied = true;
+            shown = status.into();
+            if claim.scope == Scope::Cluster && connection.iter().any(|(k, v)| self.connection.get(k) != Some(v)) {
+                self.connection.extend(connection);
+                cluster.revision += 1;
+            }
+        }
+        let spell = |holds: bool| if holds { "True" } else { "False" };
+        let custom = conditions.iter().map(|Condition { kind, holds, reason, message }| {
+            json!({"type": kind, "status": spell(*holds), "reason": reason, "message": message})
+        });
+        shown["conditions"] = custom.chain([json!({"type": "Ready", "status": spell(answer.ready)})]).collect();
+        if shown != self.status {
+            self.status = shown;
+            cluster.revision += 1;
+        }
+        self.answer = answer;
+    }
+
+    /// Deletes what is no longer desired, then applies the rest. One that is rejected does not stop the others.
+    pub fn apply(
+        &mut self,
+        claim: &Claim,
+        desired: BTreeMap<String, Value>,
+        site: &Site,
+        cluster: &mut Cluster,
+    ) -> Result<(), String> {
+        let observed = std::mem::take(&mut self.references);
+        for (_, id) in observed.iter().filter(|(key, _)| !desired.contains_key(*key)) {
+            cluster.delete(id);
+        }
+        if !observed.keys().eq(desired.keys()) {
+            // Writing `resourceRefs` wakes the XR again.
+            cluster.revision += 1;
+        }
+        let mut rejected = Vec::new();
+        for (key, mut resource) in desired {
+            self.stamp(&mut resource, claim, &key, observed.get(&key));
+            let id = Id::of(&resource);
+            if !site.is_installed(&id.api_version) || !cluster.apply(&id, resource, self.who, &self.uid) {
+                rejected.push(key.clone());
+            }
+            self.references.insert(key, id);
+        }
+        if rejected.is_empty() { Ok(()) } else { Err(format!("Unsynced resources: {}", rejected.join(", "))) }
+    }
+
+    /// The connection details that the claim's workloads get.
+    pub fn published<'a>(&'a self, claim: &Claim, cluster: &'a Cluster) -> Option<&'a BTreeMap<String, String>> {
+        match claim.scope {
+            Scope::Cluster => Some(&self.connection).filter(|keys| !keys.is_empty()),
+            Scope::Namespaced => {
+                let secret = cluster.secrets.get(&claim.connection_secret())?;
+                (secret.owner.as_ref() == Some(&self.uid)).then_some(&secret.data)
+            }
+        }
+    }
+
+    fn observe(&self, claim: &Claim, site: &Site, cluster: &Cluster) -> Request {
+        let mut document = claim.composite(&self.uid);
+        document["metadata"]["uid"] = self.uid.as_str().into();
+        document["metadata"]["creationTimestamp"] = self.created.as_str().into();
+        document["status"] = self.status.clone();
+        let composite = Observed { document: document.into(), connection: self.connection.clone() };
+        let read = |(key, id): (&String, &Id)| {
+            let document = Document::from(cluster.read(id)?);
+            let details = SecretName::at(document.root(), "spec.writeConnectionSecretToRef");
+            let connection =
+                details.and_then(|name| Some(cluster.secrets.get(&name)?.data.clone())).unwrap_or_default();
+            let is_hidden = document.controller().is_some_and(|owner| owner != self.uid);
+            (!is_hidden && document.annotation(RESOURCE_KEY).is_some())
+                .then(|| (key.clone(), Observed { document, connection }))
+        };
+        function::request(claim, site, composite, self.references.iter().filter_map(read).collect())
+    }
+
+    /// An observed resource keeps its name and namespace, whatever the function says.
+    fn stamp(&self, resource: &mut Value, claim: &Claim, key: &str, observed: Option<&Id>) {
+        let metadata = &mut resource["metadata"];
+        if let Some(id) = observed {
+            metadata["name"] = id.name.as_str().into();
+        } else if text(metadata, "name").is_none() {
+            metadata["name"] = format!("{}-{}-{key}", claim.name, self.uid).into();
+        }
+        metadata["annotations"][RESOURCE_KEY] = key.into();
+        match claim.scope {
+            Scope::Namespaced => {
+                metadata["namespace"] = claim.namespace.into();
+                metadata["labels"]["crossplane.io/composite"] = claim.name.into();
+            }
+            Scope::Cluster => {
+                metadata["labels"]["crossplane.io/composite"] = format!("{}-{}", claim.name, self.uid).into();
+                metadata["labels"]["crossplane.io/claim-name"] = claim.name.into();
+                metadata["labels"]["crossplane.io/claim-namespace"] = claim.namespace.into();
+            }
+        }
+    }
+}
+
+const RESOURCE_KEY: &str = "crossplane.io/composition-resource-name";
+
+/// Calls until two answers in a row require the same, or one is Fatal. Answers with the last, and the count.
+fn run_pipeline(
+    request: &mut Request,
+    site: &Site,
+    cluster: &Cluster,
+    random: &mut Random,
+) -> Result<(Outcome, usize), String> {
+    let mut asked = Requirements::default();
+    for calls in 1..=MOST_CALLS {
+        let mut outcome = function::call(request, random);
+        if outcome.fatal || outcome.requirements == asked {
+            return Ok((outcome, calls));
+        }
+        request.required.retain(|key, _| !asked.resources.contains_key(key));
+        asked = std::mem::take(&mut outcome.requirements);
+        for (key, selector) in &asked.resources {
+            if !site.is_installed(&selector.of.api_version) {
+                return Err(format!("no matches for kind {} in {}", selector.of.kind, selector.of.api_version));
+            }
+            request.required.insert(key.clone(), select(cluster, selector));
+        }
+        let schemas = asked.schemas.iter().filter(|_| site.offers_schemas);
+        request.schemas = schemas.map(|(key, of)| (key.clone(), site.is_installed(&of.api_version))).collect();
+    }
+    Err("requirements did not stabilize".into())
+}
+
+fn select(cluster: &Cluster, Selector { of, target }: &Selector) -> Vec<Document> {
+    let ids = match target {
+        Target::Named { namespace, name } => {
+            let (kind, api_version) = (of.kind.into(), of.api_version.clone());
+            vec![Id { kind, api_version, namespace: namespace.clone(), name: name.clone() }]
+        }
+        Target::Labelled { key, value } => {
+            let of_kind =
+                cluster.objects.iter().filter(|(id, _)| id.kind == of.kind && id.api_version == of.api_version);
+            of_kind
+                .filter(|(_, object)| object.body["metadata"]["labels"][key] == *value)
+                .map(|(id, _)| id.clone())
+                .collect()
+        }
+    };
+    ids.iter().filter_map(|id| cluster.read(id)).map(Into::into).collect()
+}

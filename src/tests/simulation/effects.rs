@@ -1,0 +1,285 @@
+//! What each event does to the world.
+
+use serde_json::Value;
+
+use super::advice::Line;
+use super::claim::{ADOPT, Who};
+use super::cloud::{Address, Call, Secret, SecretName, password_key, put, remove, text};
+use super::cluster::Id;
+use super::coverage::Milestone;
+use super::crossplane::Composite;
+use super::event::{Care, Event};
+use super::invariant::{Verdict, Violation};
+use super::site::{Drift, Health};
+use super::world::World;
+
+impl World {
+    pub fn undergo(&mut self, event: &Event) -> Verdict {
+        self.tell(|| event.to_string());
+        match event.clone() {
+            Event::Compose(who) => return self.compose(who),
+            Event::Provide => return self.provide_some(60),
+            Event::Round => return self.round(),
+            Event::Settle => return self.settle(),
+            Event::Apply(who) => self.apply(who),
+            Event::Edit(who, name, value) => self.edit(who, name, value),
+            Event::Annotate(who, key, value) => self.annotate(who, key, value),
+            Event::Bring(who, password) => {
+                let secret = Secret { data: [("password".into(), password)].into(), owner: None };
+                self.cluster.secrets.insert(self.claim(who).brought_secret(), secret);
+            }
+            Event::Delete(who, care) => self.delete(who, care)?,
+            Event::Set(path, value) => self.set(&path, value),
+            Event::Settings(health) => {
+                // Without them, a claim that is not live yet goes by the built-in values.
+                if [health, std::mem::replace(&mut self.site.health, health)].contains(&Health::Missing) {
+                    self.drift_all(Drift::Lasting);
+                }
+            }
+            Event::InstallProviders => self.site.uninstalled = None,
+            Event::Inherit(who, prefix) => self.inherit(who, prefix)?,
+            Event::MapKey(who, ours, theirs) => {
+                drop(self.claims[who as usize].resource_keys.insert(ours, theirs.into()))
+            }
+            Event::Rebuild(care) => self.rebuild(care)?,
+            Event::Terraform(stranger) => self.terraform(&stranger),
+            Event::Untag(name) => self.untag(&name),
+            Event::PlantSecret(who) => {
+                let name = self.claim(who).connection_secret();
+                if !self.cluster.secrets.contains_key(&name) {
+                    self.cluster.secrets.insert(name.clone(), Secret::default());
+                    self.planted.insert(name);
+                }
+            }
+            Event::LoseStatus(who) => self.lose_status(who),
+            Event::LoseReferences(who) => self.lose_references(who)?,
+            Event::LoseSecret(who, pick) => self.lose_secret(who, pick, None),
+            Event::LosePassword(who) => {
+                let source = self.objects(who).find_map(|(_, object)| Some(password_key(&object.body)?.0));
+                if let Some(source) = source {
+                    self.lose_secret(who, 0, Some(&source));
+                }
+            }
+            Event::LoseManaged(who, pick) => self.lose_managed(who, pick)?,
+            Event::RestartProvider => self.restart_provider()?,
+            Event::Fail(call, name) => self.cloud.fail(call, &name, "the cloud is having a bad day"),
+            Event::Hold(name) => self.cloud.hold(&name),
+            Event::Heal => self.cloud.heal_all(),
+            Event::GrowDisks => {
+                for address in self.cloud.resources().keys().cloned().collect::<Vec<Address>>() {
+                    if self.cloud.grow_disk(&address, 15) {
+                        self.count(Milestone::GrownDisk);
+                    }
+                }
+            }
+        }
+        if event.concerns_provider() {
+            self.cluster.stir();
+        }
+        self.cluster.revision += 1;
+        Ok(())
+    }
+
+    fn apply(&mut self, who: Who) {
+        if self.composite(who).is_none() {
+            let xr = Composite::new(who, &mut self.cluster);
+            self.judge.applied(&xr, false);
+            self.composites[who as usize] = Some(xr);
+        }
+    }
+
+    fn edit(&mut self, who: Who, name: String, value: Value) {
+        if self.claim(who).is_placed_by(&name)
+            && self.claim(who).parameters.get(&name).unwrap_or(&Value::Null) != &value
+        {
+            self.drift(who, Drift::Pinnable);
+        }
+        let parameters = &mut self.claims[who as usize].parameters;
+        drop(if value.is_null() { parameters.remove(&name) } else { parameters.insert(name, value) });
+    }
+
+    fn annotate(&mut self, who: Who, key: String, value: Option<String>) {
+        // Another Composition's resources have none of our labels, so an adopter cannot tell that one is managed.
+        if key == ADOPT && self.composites.iter().flatten().any(|xr| self.judge.is_inherited(&xr.uid)) {
+            return;
+        }
+        if key == ADOPT && self.claim(who).annotation(&key) != value.as_deref() {
+            self.drift(who, Drift::Pinnable);
+        }
+        let annotations = &mut self.claims[who as usize].annotations;
+        drop(match value {
+            Some(value) => annotations.insert(key, value),
+            None => annotations.remove(&key),
+        });
+    }
+
+    fn set(&mut self, path: &str, value: Value) {
+        self.drift_all(Drift::of_setting(path));
+        match value {
+            Value::Null => drop(remove(&mut self.site.settings, path)),
+            value => put(&mut self.site.settings, path, value),
+        }
+    }
+
+    /// A claim that is away from its resource when its name or place changes is asking for another.
+    fn drift(&mut self, who: Who, drift: Drift) {
+        let standing = self.judge.standing(who);
+        standing.drift = standing.drift.max(drift);
+        if standing.away && drift != Drift::None {
+            standing.home = None;
+        }
+    }
+
+    fn drift_all(&mut self, drift: Drift) {
+        Who::ALL.into_iter().for_each(|who| self.drift(who, drift));
+    }
+
+    /// The claim is about to lose hold of its resource. It is owed a way back unless its inputs have drifted
+    /// and the author has not pinned them.
+    fn part(&mut self, who: Who, care: Care) -> Verdict {
+        if care == Care::Pinned && self.judge.standing(who).drift == Drift::Pinnable && self.is_accepted(who)? {
+            let notes = self.composite(who).map(|xr| xr.answer.notes.clone()).unwrap_or_default();
+            for line in notes.iter().filter_map(Line::pin) {
+                self.commit(who, line);
+            }
+            self.judge.standing(who).drift = Drift::None;
+        }
+        let standing = self.judge.standing(who);
+        standing.home.take_if(|_| standing.drift != Drift::None && !standing.away);
+        standing.away = true;
+        Ok(())
+    }
+
+    fn commit(&mut self, who: Who, line: Line) {
+        let home = self.judge.standing(who).home;
+        self.tell(|| format!("    {who:?} pins {line:?}"));
+        match line {
+            Line::Parameter(name, _) if !self.claim(who).is_placed_by(&name) => return,
+            Line::Parameter(name, value) => self.edit(who, name, value),
+            Line::Annotation(key, value) => self.annotate(who, key, Some(value)),
+            Line::Rule(rule) => {
+                let rules = self.site.settings["rules"].as_array().into_iter().flatten().cloned();
+                self.site.settings["rules"] = rules.chain([rule]).collect();
+                self.drift_all(Drift::Pinnable);
+            }
+        }
+        self.judge.standing(who).home = home;
+        self.count(Milestone::Pin);
+    }
+
+    /// Brings the claim's conditions up to date, and reads them.
+    fn is_accepted(&mut self, who: Who) -> Result<bool, Violation> {
+        self.compose(who)?;
+        Ok(self.composite(who).is_some_and(|xr| xr.answer.applied && xr.answer.problems.is_empty()))
+    }
+
+    fn delete(&mut self, who: Who, care: Care) -> Verdict {
+        // Until the switch-over, what a deletion does is the other Composition's affair.
+        if self.composite(who).is_none_or(|xr| self.judge.is_inherited(&xr.uid)) {
+            return Ok(());
+        }
+        self.part(who, care)?;
+        if self.managed(who).is_some() && self.composite(who).is_some_and(|xr| xr.status["deletionPolicy"] == "Orphan")
+        {
+            self.count(Milestone::Orphaning);
+        }
+        let Some(xr) = self.composites[who as usize].take() else { return Ok(()) };
+        self.promised.extend(text(&xr.status, "finalSnapshot").map(|name| (xr.uid.clone(), name.into())));
+        self.judge.deleted(&xr);
+        self.cluster.collect_garbage(&xr.uid);
+        Ok(())
+    }
+
+    /// Secrets that people made come back from their own store. Nothing else does.
+    fn rebuild(&mut self, care: Care) -> Verdict {
+        // Losing the control plane halfway through a deletion leaves half a resource, whatever composed it.
+        if !self.judge.doomed.is_empty() {
+            return Ok(());
+        }
+        let applied: Vec<Who> = Who::ALL.into_iter().filter(|who| self.composite(*who).is_some()).collect();
+        applied.iter().try_for_each(|who| self.part(*who, care))?;
+        self.composites = Default::default();
+        self.cluster.objects.clear();
+        self.cluster.secrets.retain(|_, secret| secret.owner.is_none());
+        self.lost.clear();
+        self.cloud.restart_provider();
+        applied.into_iter().for_each(|who| self.apply(who));
+        self.count(Milestone::Rebuild);
+        Ok(())
+    }
+
+    fn lose_status(&mut self, who: Who) {
+        let Some(xr) = &mut self.composites[who as usize] else { return };
+        (xr.status, xr.answer) = (serde_json::json!({}), Default::default());
+        for object in self.cluster.objects.values_mut().filter(|object| object.controller() == xr.uid) {
+            remove(&mut object.body, "status");
+        }
+        // What loses a status is a restore, after which the provider looks at everything.
+        self.cloud.poll();
+        self.count(Milestone::LostStatus);
+    }
+
+    /// The change to the XR wakes it, so a reconcile follows at once.
+    fn lose_references(&mut self, who: Who) -> Verdict {
+        if !self.is_accepted(who)? {
+            return Ok(());
+        }
+        self.composites[who as usize].iter_mut().for_each(|xr| xr.references.clear());
+        self.cluster.stir();
+        self.count(Milestone::LostReferences);
+        self.compose(who)
+    }
+
+    /// One of those that Crossplane or the provider made for the claim.
+    fn lose_secret(&mut self, who: Who, pick: usize, only: Option<&SecretName>) {
+        let Some(xr) = self.composite(who) else { return };
+        let owners: Vec<&str> = self.objects(who).map(|(_, object)| object.uid()).chain([xr.uid.as_str()]).collect();
+        let is_its = |secret: &Secret| secret.owner.as_deref().is_some_and(|owner| owners.contains(&owner));
+        let candidates: Vec<_> = self
+            .cluster
+            .secrets
+            .iter()
+            .filter(|(name, secret)| is_its(secret) && only.is_none_or(|only| only == *name))
+            .collect();
+        let Some((name, secret)) = candidates.get(pick % candidates.len().max(1)) else { return };
+        let (name, was_published) = ((*name).clone(), secret.data.get("password") == self.password(who));
+        self.tell(|| format!("    lost {}", name.name));
+        self.cluster.remove(&Id::secret(&name));
+        self.lost.extend(was_published.then_some(name));
+        self.count(Milestone::LostSecret);
+    }
+
+    /// A managed resource is gone without its finalizer having run. Crossplane watches it, and reconciles at once.
+    fn lose_managed(&mut self, who: Who, pick: usize) -> Verdict {
+        if !self.is_accepted(who)? {
+            return Ok(());
+        }
+        let candidates: Vec<Id> =
+            self.objects(who).map(|(id, _)| id.clone()).filter(|id| id.as_secret().is_none()).collect();
+        let Some(id) = candidates.get(pick % candidates.len().max(1)) else { return Ok(()) };
+        self.tell(|| format!("    lost the {}", id.kind));
+        if id.kind == self.claim(who).entry.service.main.api.kind {
+            self.part(who, Care::Hasty)?;
+        }
+        self.cluster.remove(id);
+        self.count(Milestone::LostManaged);
+        self.compose(who)
+    }
+
+    /// A restart between a password change and the provider's next look loses the change, whatever the function
+    /// does. So there is none then, nor while the looks that follow a restart would fail.
+    fn restart_provider(&mut self) -> Verdict {
+        let is_changing = |mr: &Value| {
+            self.cloud.is_password_pending(mr, &self.cluster.secrets)
+                && password_key(mr).is_none_or(|(secret, _)| !self.lost.contains(&secret))
+        };
+        if self.cloud.is_failing(Call::Observe) || self.cluster.objects.values().any(|object| is_changing(&object.body))
+        {
+            return Ok(());
+        }
+        self.cloud.restart_provider();
+        self.cluster.stir();
+        self.count(Milestone::Restart);
+        self.provide_some(100)
+    }
+}

@@ -1,0 +1,99 @@
+//! The end of every history: faults pass, authors follow the advice that they were given, and all must settle.
+
+use super::claim::{ADOPT, Who};
+use super::cloud::{Kind, text};
+use super::cluster::Id;
+use super::coverage::Milestone;
+use super::event::Event;
+use super::invariant::{Invariant, Verdict};
+use super::judge::{is_terraforms, manages};
+use super::narration;
+use super::site::Health;
+use super::world::World;
+
+/// One fix can uncover the next fault, but not for ever.
+const MOST_REPAIRS: usize = 8;
+
+impl World {
+    pub fn conclude(&mut self) -> Verdict {
+        self.tell(|| "-- every fault passes, and the authors follow the advice --".into());
+        let repairs = [
+            self.cloud.has_faults().then_some(Event::Heal),
+            self.site.uninstalled.map(|_| Event::InstallProviders),
+            (self.site.health != Health::Sound).then_some(Event::Settings(Health::Sound)),
+        ];
+        repairs.iter().flatten().try_for_each(|event| self.undergo(event))?;
+        for name in std::mem::take(&mut self.planted) {
+            self.cluster.remove(&Id::secret(&name));
+        }
+        self.settle()?;
+        for _ in 0..MOST_REPAIRS {
+            let advice: Vec<Event> = Who::ALL.into_iter().flat_map(|who| self.advice(who)).collect();
+            if advice.is_empty() {
+                break;
+            }
+            advice.iter().try_for_each(|event| self.undergo(event))?;
+            self.count(Milestone::Remedy);
+            self.settle()?;
+        }
+
+        if let Some((id, object)) = self.cluster.objects.iter().find(|(_, object)| object.is_terminating()) {
+            let error = narration::error_of(object).unwrap_or_default();
+            return Invariant::Settles.broken(format!("the {} hangs in deletion: {error}", id.kind));
+        }
+        if let Some((address, _)) =
+            self.cloud.resources().iter().find(|(_, left)| self.judge.doomed.contains(&left.serial))
+        {
+            return Invariant::OrphanProtected.broken(format!("{address} outlives its settings"));
+        }
+        Who::ALL.into_iter().try_for_each(|who| self.check_outcome(who))
+    }
+
+    fn check_outcome(&mut self, who: Who) -> Verdict {
+        let home = self.judge.standing(who).home;
+        let Some(xr) = self.composite(who) else { return Ok(()) };
+        let (answer, claim) = (&xr.answer, self.claim(who));
+        let fails = |what: &str| format!("{who:?} {what}: {}", narration::of_answer(answer));
+        Invariant::Settles
+            .require(answer.problems.is_empty() && answer.error.is_none(), || fails("is not accepted"))?;
+        let Some(address) = self.managed(who) else {
+            let milestone = self.obstacle(who).filter(|_| home.is_none());
+            Invariant::Settles.require(milestone.is_some(), || fails("has no resource, and nothing in its way"))?;
+            Invariant::Settles.require(!answer.ready && answer.wait.is_some(), || fails("waits without saying so"))?;
+            milestone.into_iter().for_each(|milestone| self.count(milestone));
+            return Ok(());
+        };
+
+        Invariant::Settles.require(answer.ready && answer.wait.is_none(), || fails("is not Ready"))?;
+        Invariant::Settles.require(answer.calls == 1, || fails(&format!("needs {} calls", answer.calls)))?;
+        let is_home = home == Some(self.cloud.resources()[&address].serial);
+        Invariant::NoTakeover.require(is_home, || fails(&format!("is Ready at {address}, which is not its own")))?;
+        let published = xr.published(claim, &self.cluster);
+        let is_whole = published.is_some_and(|keys| {
+            keys.values().all(|value| !value.is_empty())
+                && keys.contains_key("password") == claim.entry.service.password.is_some()
+        });
+        Invariant::Settles.require(is_whole, || fails("has not published whole connection details"))?;
+        for (id, object) in self.objects(who).filter(|(_, object)| Kind::of(&object.body).is_some()) {
+            let is_there = manages(object) && text(&object.body, "status.atProvider.id").is_some();
+            let is_sound = is_there && narration::error_of(object).is_none();
+            Invariant::Settles.require(is_sound, || fails(&format!("has a {} that is not in order", id.kind)))?;
+        }
+        let composition = claim.composition().name;
+        *self.judge.coverage.ready.entry(composition).or_default() += 1;
+        self.count(Milestone::Ready);
+        Ok(())
+    }
+
+    /// Why it is right that the claim waits: its name is taken, by a resource that it has no leave to adopt.
+    fn obstacle(&self, who: Who) -> Option<Milestone> {
+        let address = self.wanted(who)?;
+        let resource = self.cloud.resources().get(&address)?;
+        let is_held = Who::ALL.into_iter().any(|other| self.managed(other).as_ref() == Some(&address));
+        let is_in_reach = self.main_object(who).is_none_or(|probe| self.cloud.resolve(&probe.body).is_some());
+        let adopts = self.claim(who).annotation(ADOPT).is_some() && !is_terraforms(&address, resource);
+        let milestone =
+            if self.judge.owner(resource).is_some() { Milestone::HeldByRival } else { Milestone::HeldByStranger };
+        (is_held || !is_in_reach || !adopts).then_some(milestone)
+    }
+}

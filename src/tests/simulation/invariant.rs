@@ -1,0 +1,35 @@
+//! What no history may break.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invariant {
+    /// Data is deleted only by a deleted claim whose Delete was armed, and is never overwritten.
+    NoDataLost,
+    /// Nothing changes or copies a stranger's resource or Secret without leave.
+    NoTakeover,
+    /// A claim stays with its resource, and comes back to it.
+    NoDuplicate,
+    /// A password works when it is published, and whenever a Ready claim is at rest.
+    PasswordWorks,
+    /// Without an armed Delete, a resource keeps its deletion protection and its settings.
+    OrphanProtected,
+    /// Once its input is valid, a claim turns Ready or waits at a name that is taken, and then nothing moves.
+    Settles,
+}
+
+#[derive(Debug)]
+pub struct Violation {
+    pub invariant: Invariant,
+    pub detail: String,
+}
+
+pub type Verdict = Result<(), Violation>;
+
+impl Invariant {
+    pub fn broken(self, detail: String) -> Verdict {
+        Err(Violation { invariant: self, detail })
+    }
+
+    pub fn require(self, holds: bool, detail: impl FnOnce() -> String) -> Verdict {
+        if holds { Ok(()) } else { self.broken(detail()) }
+    }
+}

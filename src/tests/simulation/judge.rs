@@ -1,0 +1,279 @@
+//! Who owns what, and what each claim has allowed. It is told the manifests and the cloud's journal, and
+//! never reads what the function records.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::claim::{ADOPT, Claim, DECOMMISSION, Who};
+use super::cloud::{Action, Address, Change, Cloud, Effect, Holds, Naming, Resource, allows, condition, text};
+use super::cluster::{Cluster, Object};
+use super::coverage::{Coverage, Milestone};
+use super::crossplane::Composite;
+use super::invariant::{Invariant, Verdict};
+use super::site::{Drift, Health, Site};
+
+#[derive(Default, PartialEq)]
+enum Armed {
+    #[default]
+    No,
+    Yes,
+    /// In a protected env, for the resource with this name.
+    For(String),
+}
+
+/// What one XR may do, going by what the function has been shown.
+#[derive(Default)]
+struct Tenure {
+    armed: Armed,
+    /// The claim's env when it was last accepted.
+    env: Option<String>,
+    /// Serials of the resources that it may adopt.
+    licences: BTreeSet<u64>,
+    may_copy: bool,
+    /// It is still as another Composition left it.
+    inherited: bool,
+    deleted: bool,
+    /// The databases that it created, by their instance's serial.
+    contents: BTreeMap<u64, Address>,
+}
+
+impl Tenure {
+    fn is_armed_for(&self, name: &str) -> bool {
+        self.inherited || self.armed == Armed::Yes || matches!(&self.armed, Armed::For(named) if named == name)
+    }
+}
+
+/// What a claim is owed, across its XRs.
+#[derive(Default)]
+pub struct Standing {
+    /// The serial of the resource that it must stay with, or come back to.
+    pub home: Option<u64>,
+    /// How far its inputs have moved since its XR was made.
+    pub drift: Drift,
+    /// It has lost hold of its home, and not yet found it again.
+    pub away: bool,
+}
+
+#[derive(Default)]
+pub struct Judge {
+    /// By serial. A resource that is not listed is Terraform's.
+    owners: BTreeMap<u64, Who>,
+    /// By the XR's uid.
+    tenures: BTreeMap<String, Tenure>,
+    standings: [Standing; 3],
+    /// Resources whose settings an armed delete has begun to remove.
+    pub doomed: BTreeSet<u64>,
+    pub coverage: Coverage,
+}
+
+pub fn is_main(address: &Address) -> bool {
+    address.kind.holds == Holds::Data && address.parent.is_none()
+}
+
+pub fn is_terraforms(address: &Address, resource: &Resource) -> bool {
+    address.kind.tag(resource, provisioner_key(address)) == Some("terraform")
+}
+
+pub fn provisioner_key(address: &Address) -> &'static str {
+    if address.kind.service.ends_with(".gcp") { "idp-provisioner" } else { "idp:provisioner" }
+}
+
+pub fn manages(object: &Object) -> bool {
+    !object.is_terminating() && allows(&object.body, Action::Update)
+}
+
+impl Judge {
+    pub fn standing(&mut self, who: Who) -> &mut Standing {
+        &mut self.standings[who as usize]
+    }
+
+    pub fn owner(&self, resource: &Resource) -> Option<Who> {
+        self.owners.get(&resource.serial).copied()
+    }
+
+    pub fn is_inherited(&self, xr: &str) -> bool {
+        self.tenures.get(xr).is_some_and(|tenure| tenure.inherited)
+    }
+
+    pub fn applied(&mut self, xr: &Composite, inherited: bool) {
+        self.tenures.insert(xr.uid.clone(), Tenure { inherited, ..Tenure::default() });
+        // An inherited resource has no tag to know it by until the provider has written one.
+        self.standing(xr.who).drift = if inherited { Drift::Lasting } else { Drift::None };
+    }
+
+    pub fn deleted(&mut self, xr: &Composite) {
+        self.tenure(&xr.uid).deleted = true;
+    }
+
+    /// A refusal can take back a Delete, and never grant one.
+    pub fn composed(&mut self, xr: &Composite, claim: &Claim, site: &Site, cloud: &Cloud) {
+        let Self { tenures, coverage, .. } = self;
+        let tenure = tenures.get_mut(&xr.uid).expect("every XR is applied first");
+        let is_accepted = xr.answer.applied && xr.answer.problems.is_empty();
+        if is_accepted {
+            tenure.env = claim.parameter("env").map(Into::into);
+            tenure.may_copy |= site.lets_adopt(claim.namespace);
+            if std::mem::take(&mut tenure.inherited) {
+                coverage.count(Milestone::SwitchOver);
+            }
+        }
+        let asked = match (claim.parameter("deletionPolicy"), claim.annotation(DECOMMISSION)) {
+            // With the settings in doubt, nobody knows what they protect.
+            (Some("Delete"), _) if !is_accepted && site.health != Health::Sound => Armed::Yes,
+            (Some("Delete"), _) if !site.protects(claim.namespace, tenure.env.as_deref()) => Armed::Yes,
+            (Some("Delete"), Some(name)) => Armed::For(name.into()),
+            _ => Armed::No,
+        };
+        if is_accepted || (tenure.armed != Armed::No && asked != Armed::Yes) {
+            tenure.armed = asked;
+        }
+        if let Some(name) = claim.annotation(ADOPT).filter(|_| is_accepted && site.lets_adopt(claim.namespace)) {
+            let named = cloud.resources().iter().filter(|(at, found)| at.name == name && !is_terraforms(at, found));
+            tenure.licences.extend(named.map(|(_, resource)| resource.serial));
+        }
+    }
+
+    /// Judges one entry of the cloud's journal, made by `by`.
+    pub fn changed(&mut self, change: &Change, by: &Actor, cloud: &Cloud, cluster: &Cluster) -> Verdict {
+        let Change { address, root, effect, .. } = change;
+        if address.parent.is_none() && matches!(effect, Effect::Created | Effect::Restored(_)) {
+            return self.created(change, by);
+        }
+        self.check_ownership(change, by, cloud, cluster)?;
+        match effect {
+            Effect::Overwritten => Invariant::NoDataLost.broken(format!("a restore overwrote {address}")),
+            Effect::Deleted => self.check_deletion(change, by, cloud),
+            Effect::Updated(paths) => {
+                let renames =
+                    matches!(address.kind.naming, Naming::Assigned(name) if paths.iter().any(|path| path == name));
+                Invariant::NoDuplicate.require(!renames, || format!("a live resource was renamed to {address}"))
+            }
+            Effect::Created if address.kind.holds == Holds::Data => {
+                let first = self.tenure(&by.xr).contents.entry(*root).or_insert_with(|| address.clone());
+                Invariant::NoDuplicate.require(first == address, || format!("{address} was created beside {first}"))
+            }
+            Effect::Created | Effect::Restored(_) | Effect::PasswordSet => Ok(()),
+        }
+    }
+
+    /// Judges a main resource that the provider has just found to be as `object` asks.
+    pub fn synced(&mut self, object: &Object, cloud: &Cloud) -> Verdict {
+        let is_synced = condition(&object.body, "Synced").is_some_and(|synced| synced["status"] == "True");
+        if !is_synced || !manages(object) || text(&object.body, "status.atProvider.id").is_none() {
+            return Ok(());
+        }
+        let Some(address) = cloud.resolve(&object.body).filter(is_main) else { return Ok(()) };
+        let (kind, resource, who) = (address.kind, &cloud.resources()[&address], object.author);
+        if self.owner(resource) == Some(who) {
+            self.move_in(who, resource.serial, &address)?;
+        }
+        let is_protected = (kind.guards.is_empty() || kind.is_guarded(resource)) && !kind.is_forced(resource);
+        let is_armed = self.tenure(object.controller()).is_armed_for(&address.name);
+        Invariant::OrphanProtected.require(is_protected || is_armed, || format!("{address} has no deletion protection"))
+    }
+
+    fn tenure(&mut self, xr: &str) -> &mut Tenure {
+        self.tenures.get_mut(xr).expect("every XR is applied first")
+    }
+
+    fn move_in(&mut self, who: Who, serial: u64, address: &Address) -> Verdict {
+        let standing = self.standing(who);
+        let (before, was_away) = (standing.home.replace(serial), std::mem::take(&mut standing.away));
+        if was_away && before.is_some() {
+            self.coverage.count(Milestone::Return);
+        }
+        let is_same = before.is_none_or(|home| home == serial);
+        Invariant::NoDuplicate.require(is_same, || format!("{who:?} left its resource for {address}"))
+    }
+
+    fn created(&mut self, Change { address, root, effect, .. }: &Change, by: &Actor) -> Verdict {
+        self.owners.insert(*root, by.who);
+        if !is_main(address) {
+            return Ok(());
+        }
+        self.coverage.count(Milestone::Creation);
+        if let Effect::Restored(data) = effect {
+            self.coverage.count(Milestone::Restore);
+            let may = self.owners.get(data) == Some(&by.who) || self.tenure(&by.xr).may_copy;
+            Invariant::NoTakeover.require(may, || format!("{address} is a copy of a stranger's data"))?;
+        }
+        self.move_in(by.who, *root, address)
+    }
+
+    fn check_ownership(&mut self, change: &Change, by: &Actor, cloud: &Cloud, cluster: &Cluster) -> Verdict {
+        let (owner, target) = (self.owners.get(&change.root).copied(), change.address.root());
+        if owner == Some(by.who) {
+            return Ok(());
+        }
+        let detail = || format!("{:?} touched {}, which is not its own: {:?}", by.who, change.address, change.effect);
+        let licences = &self.tenures[&by.xr].licences;
+        if !is_main(&target) {
+            // A shared setting, such as a parameter group, belongs to whatever uses it.
+            let names_it = |value: &Value| *value == target.name;
+            let is_harmed = |(at, user): (&Address, &Resource)| {
+                at.place == target.place
+                    && user.fields.as_object().is_some_and(|fields| fields.values().any(names_it))
+                    && self.owner(user) != Some(by.who)
+                    && !licences.contains(&user.serial)
+            };
+            return Invariant::NoTakeover.require(!cloud.resources().iter().any(is_harmed), detail);
+        }
+        let is_held = |object: &Object| {
+            object.author != by.who && manages(object) && cloud.resolve(&object.body).as_ref() == Some(&target)
+        };
+        Invariant::NoTakeover
+            .require(licences.contains(&change.root) && !cluster.objects.values().any(is_held), detail)?;
+        self.owners.insert(change.root, by.who);
+        self.leave(change.root);
+        self.coverage.count(Milestone::Adoption);
+        if (owner, by.who) == (Some(Who::Owner), Who::Twin) {
+            self.coverage.count(Milestone::ScopeMove);
+        }
+        Ok(())
+    }
+
+    fn check_deletion(&mut self, Change { address, root, .. }: &Change, by: &Actor, cloud: &Cloud) -> Verdict {
+        let tenure = &self.tenures[&by.xr];
+        let is_armed = tenure.deleted && tenure.is_armed_for(&address.root().name);
+        let detail = || format!("{address} was deleted without an armed Delete");
+        match (address.kind.holds, &address.parent) {
+            // The cloud itself keeps a shared setting that is in use.
+            (Holds::Setting, None) => Ok(()),
+            (Holds::Setting, Some(_)) => {
+                self.doomed.insert(*root);
+                Invariant::OrphanProtected.require(is_armed, detail)
+            }
+            (Holds::Data, Some(_)) => Invariant::NoDataLost.require(is_armed, detail),
+            (Holds::Data, None) => {
+                Invariant::NoDataLost.require(is_armed, detail)?;
+                self.coverage.count(Milestone::ArmedDelete);
+                if tenure.armed != Armed::Yes {
+                    self.coverage.count(Milestone::Decommission);
+                }
+                self.leave(*root);
+                self.doomed.remove(root);
+                let is_kept =
+                    |name: &String| cloud.snapshots().get(name).is_some_and(|kept| kept.resource.serial == *root);
+                let promised = by.final_snapshot.as_ref();
+                Invariant::NoDataLost
+                    .require(promised.is_none_or(is_kept), || format!("{address} left no final snapshot"))
+            }
+        }
+    }
+
+    /// Nobody is owed this resource any more.
+    pub fn leave(&mut self, serial: u64) {
+        for standing in &mut self.standings {
+            standing.home.take_if(|home| *home == serial);
+        }
+    }
+}
+
+/// The claim and the XR behind a managed resource.
+pub struct Actor {
+    pub who: Who,
+    pub xr: String,
+    /// What the XR's status named when it was deleted.
+    pub final_snapshot: Option<String>,
+}

@@ -1,0 +1,112 @@
+//! The lifecycle simulation: a played Crossplane, provider and cloud around the real `compose`.
+//! `docs/simulation.md` has the method, and what is left out.
+
+mod advice;
+mod claim;
+#[path = "../../../tests/support/cloud/mod.rs"]
+mod cloud;
+mod cluster;
+mod coverage;
+mod crossplane;
+mod effects;
+mod ending;
+mod event;
+mod fields;
+mod function;
+mod history;
+mod invariant;
+mod judge;
+mod narration;
+mod outsiders;
+mod provider_tests;
+mod random;
+mod setup;
+mod site;
+mod story;
+mod values;
+mod world;
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::time::Instant;
+
+use crate::engine::safeguards::Safeguard;
+use coverage::Coverage;
+use history::Failure;
+use invariant::Invariant;
+
+const QUICK_HISTORIES: u64 = 400;
+const MOST_TOLD: usize = 30;
+
+fn number(variable: &str) -> Option<u64> {
+    let value = std::env::var(variable).ok()?;
+    Some(value.parse().unwrap_or_else(|_| panic!("{variable} is {value:?}, not a whole number")))
+}
+
+/// Plays the seeds on every core.
+fn play_all(seeds: Range<u64>) -> (Coverage, Vec<Failure>) {
+    let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let play_share = |share: usize| {
+        let (mut coverage, mut failures) = (Coverage::default(), Vec::new());
+        for seed in seeds.clone().skip(share).step_by(threads) {
+            history::play(seed).map_or_else(|failure| failures.push(*failure), |covered| coverage.add(covered));
+        }
+        (coverage, failures)
+    };
+    std::thread::scope(|scope| {
+        let shares: Vec<_> = (0..threads).map(|share| scope.spawn(move || play_share(share))).collect();
+        let (mut coverage, mut failures) = (Coverage::default(), Vec::new());
+        for (covered, failed) in shares.into_iter().map(|share| share.join().expect("a history panicked")) {
+            coverage.add(covered);
+            failures.extend(failed);
+        }
+        failures.sort_by_key(|failure| failure.seed());
+        (coverage, failures)
+    })
+}
+
+#[test]
+fn every_history_keeps_the_invariants() {
+    let (first, count) =
+        (number("SIMULATION_SEED").unwrap_or(0), number("SIMULATION_HISTORIES").unwrap_or(QUICK_HISTORIES));
+    let started = Instant::now();
+    let (coverage, failures) = play_all(first..first + count);
+    println!("{count} histories from seed {first} in {:.0?}\n{coverage}", started.elapsed());
+
+    let seeds: Vec<u64> = failures.iter().map(|failure| failure.seed()).collect();
+    let told: Vec<String> = failures.into_iter().take(MOST_TOLD).map(|failure| failure.tell()).collect();
+    assert!(seeds.is_empty(), "{}\n{} histories fail, from these seeds: {seeds:?}", told.join("\n"), seeds.len());
+    if count >= QUICK_HISTORIES {
+        assert_eq!(coverage.missed(), [""; 0], "the histories never got this far");
+        for composition in crate::generate::compositions() {
+            assert!(coverage.ready.contains_key(&composition.name), "no claim on {} ended Ready", composition.name);
+        }
+    }
+}
+
+/// Between them they name every invariant, so this also shows that each of those can break.
+fn upheld_by(safeguard: Safeguard) -> Invariant {
+    match safeguard {
+        Safeguard::AllOrNothing | Safeguard::SwitchOver => Invariant::NoDataLost,
+        Safeguard::Disarm => Invariant::OrphanProtected,
+        Safeguard::KeepGated => Invariant::Settles,
+        Safeguard::LiveWins => Invariant::NoDuplicate,
+        Safeguard::Rivals | Safeguard::Probe => Invariant::NoTakeover,
+        Safeguard::Reattach | Safeguard::LostPassword => Invariant::PasswordWorks,
+    }
+}
+
+#[test]
+fn each_safeguard_is_missed_when_it_is_off() {
+    const MOST_HISTORIES: u64 = 3000;
+    for safeguard in Safeguard::ALL {
+        let invariant = upheld_by(safeguard);
+        let breaks =
+            |seed| safeguard.without(|| history::play(seed)).is_err_and(|failure| failure.invariant == invariant);
+        // A history that also fails with the safeguard on would show nothing.
+        let seed = (0..MOST_HISTORIES).find(|seed| breaks(*seed) && history::play(*seed).is_ok());
+        let seed =
+            seed.unwrap_or_else(|| panic!("{invariant:?} holds in {MOST_HISTORIES} histories without {safeguard:?}"));
+        println!("without {safeguard:?}, seed {seed} breaks {invariant:?}");
+    }
+}

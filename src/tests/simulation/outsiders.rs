@@ -1,0 +1,118 @@
+//! Resources that the function did not make: Terraform's, and another Composition's. Both start from a
+//! preview, so that every recipe has them, and lose every mark of ours.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::claim::Who;
+use super::cloud::{Address, Holds, Kind, Naming, Secret, SecretName, external_name, put, remove};
+use super::crossplane::Composite;
+use super::event::Stranger;
+use super::function;
+use super::invariant::Verdict;
+use super::judge::{is_main, is_terraforms, provisioner_key};
+use super::world::World;
+
+/// A snapshot's name on RDS, and a backup's id on Cloud SQL.
+pub const BACKUP: &str = "7001";
+const THEIR_PASSWORD: &str = "set-by-a-stranger";
+
+/// Managed resources by key, the main one first.
+type Estate = Vec<(String, &'static Kind, Value)>;
+
+impl World {
+    pub fn terraform(&mut self, stranger: &Stranger) {
+        let Some((address, estate)) = self.vacant_estate(stranger.like, stranger.name) else { return };
+        for (_, kind, mut mr) in estate {
+            if let Some(path) = kind.tags.filter(|_| stranger.tagged) {
+                put(&mut mr["spec"]["forProvider"], path, json!({provisioner_key(&address): "terraform"}));
+            }
+            self.cloud.seed(&mr, Some(THEIR_PASSWORD)).expect("the cloud takes what a preview shows");
+        }
+        if !address.kind.restores.is_empty() {
+            self.cloud.take_snapshot(&address, BACKUP);
+        }
+    }
+
+    pub fn untag(&mut self, name: &str) {
+        let named: Vec<Address> = self.cloud.resources().keys().filter(|at| at.name == name).cloned().collect();
+        for address in named {
+            if let (Some(path), Some(resource)) = (address.kind.tags, self.cloud.resource_mut(&address))
+                && is_terraforms(&address, resource)
+            {
+                remove(&mut resource.fields, path);
+            }
+        }
+    }
+
+    /// Brings the claim to life under a Composition that leaves every policy at its default, Delete.
+    pub fn inherit(&mut self, who: Who, prefix: &str) -> Verdict {
+        let is_new = self.composite(who).is_none() && self.judge.standing(who).home.is_none();
+        let Some((_, estate)) = self.vacant_estate(who, None).filter(|_| is_new) else { return Ok(()) };
+        let (claim, secret) = (self.claim(who).clone(), SecretName::new(self.claim(who).namespace, "old-password"));
+        let mut desired = BTreeMap::new();
+        for (key, kind, mut mr) in estate {
+            for guard in kind.guards {
+                put(&mut mr["spec"]["forProvider"], guard, false.into());
+            }
+            if claim.entry.service.password.as_ref().is_some_and(|password| password.carrier == key) {
+                let reference = json!({"namespace": secret.namespace, "name": secret.name, "key": "password"});
+                mr["spec"]["forProvider"]["passwordSecretRef"] = reference;
+                let data = [("password".into(), THEIR_PASSWORD.into())].into();
+                self.cluster.secrets.insert(secret.clone(), Secret { data, owner: None });
+            }
+            desired.insert(format!("{prefix}{key}"), mr);
+        }
+        let mut xr = Composite::new(who, &mut self.cluster);
+        if xr.apply(&claim, desired, &self.site, &mut self.cluster).is_err() {
+            return Ok(());
+        }
+        self.judge.applied(&xr, true);
+        self.composites[who as usize] = Some(xr);
+        (0..4).try_for_each(|_| self.provide_some(100))
+    }
+
+    /// What the claim would compose, stripped, if its name is free. A name that any managed resource points
+    /// at is not: no function can stop a stranger who creates it between a probe's "absent" and the creation.
+    fn vacant_estate(&self, who: Who, name: Option<&str>) -> Option<(Address, Estate)> {
+        let stripped = |(key, mr): (String, Value)| {
+            let kind = Kind::of(&mr).filter(|kind| kind.holds == Holds::Data || kind.parent.is_some())?;
+            Some((key, kind, strip(kind, &mr, name)))
+        };
+        let mut estate: Estate =
+            function::preview(self.claim(who), &self.site).into_iter().filter_map(stripped).collect();
+        estate.sort_by_key(|(_, kind, _)| kind.parent.is_some());
+        let address = estate.first().map(|(_, kind, mr)| kind.address(mr)).filter(is_main)?;
+        let points_at = |mr: &Value| Kind::of(mr).is_some_and(|kind| kind.address(mr).root() == address);
+        let is_taken = self.cloud.resources().contains_key(&address)
+            || self.cluster.objects.values().any(|object| points_at(&object.body))
+            || self.cloud.has_faults();
+        // A restore's own fields are too few to create anything with.
+        (!is_taken && !self.claim(who).parameters.contains_key("restoreFrom")).then_some((address, estate))
+    }
+}
+
+fn strip(kind: &Kind, mr: &Value, name: Option<&str>) -> Value {
+    let mut fields = mr["spec"]["forProvider"].clone();
+    for path in kind.tags.iter().chain(&["parameterGroupName", "passwordSecretRef", "autoGeneratePassword"]) {
+        remove(&mut fields, path);
+    }
+    let mut external = external_name(mr);
+    match (name, kind.parent, kind.naming) {
+        (None, ..) => {}
+        (Some(name), Some((_, path)), _) => put(&mut fields, path, name.into()),
+        (Some(_), None, Naming::Assigned(path)) => {
+            put(&mut fields, path, name.into());
+            external = name;
+        }
+        (Some(_), None, _) => external = name,
+    }
+    let annotations: Value = external.map(|name| ("crossplane.io/external-name", name)).into_iter().collect();
+    json!({
+        "apiVersion": mr["apiVersion"],
+        "kind": mr["kind"],
+        "metadata": {"annotations": annotations},
+        "spec": {"providerConfigRef": mr["spec"]["providerConfigRef"], "forProvider": fields},
+    })
+}

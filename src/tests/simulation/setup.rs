@@ -1,0 +1,65 @@
+//! How a history starts: a site, and three claims that are in Git and not yet applied.
+
+use serde_json::{Map, json};
+
+use super::claim::Claim;
+use super::cloud::put;
+use super::random::Random;
+use super::site::{Health, Site};
+use super::values;
+use crate::catalog::CATALOG;
+use crate::model::Scope;
+
+const NAMESPACES: [&str; 4] = ["payments-prod-infra", "payments-dev-infra", "services-dev", "services-prod"];
+
+#[derive(Clone)]
+pub struct Setup {
+    pub seed: u64,
+    pub site: Site,
+    pub claims: [Claim; 3],
+    pub full_first_look: bool,
+}
+
+impl Setup {
+    pub fn new(seed: u64, random: &mut Random) -> Self {
+        // A preset is its entry's recipe with other defaults, so it shares the entry's part of the histories.
+        let entry = &CATALOG[seed as usize % CATALOG.len()];
+        let presets: Vec<_> = [None].into_iter().chain(entry.presets.iter().map(Some)).collect();
+        let (preset, scope) = (random.pick(&presets), random.pick(&Scope::ALL));
+        let other_scope = if scope == Scope::Cluster { Scope::Namespaced } else { Scope::Cluster };
+
+        let mut site =
+            Site { settings: json!({}), health: Health::Sound, uninstalled: None, offers_schemas: random.chance(85) };
+        site.uninstalled = random.weighted(&[(85, None), (12, Some(other_scope)), (3, Some(scope))]);
+        site.health = random.weighted(&[(95, Health::Sound), (5, Health::Missing)]);
+        if random.chance(50) {
+            site.settings["adoption"]["namespaces"] = json!(["*"]);
+        }
+        for (path, value) in (0..random.below(3)).map(|_| values::setting(entry, random)) {
+            put(&mut site.settings, &path, value);
+        }
+
+        let required =
+            entry.schema.properties().iter().filter(|(_, schema)| schema.required).map(|(name, _)| name.as_str());
+        let names: Vec<&str> = required.chain((0..random.below(3)).map(|_| values::parameter(entry, random))).collect();
+        let parameters: Map<_, _> =
+            names.into_iter().map(|name| (name.into(), values::valid(entry, name, random))).collect();
+        let place = random.below(NAMESPACES.len());
+        let (annotations, resource_keys) = Default::default();
+        let owner = Claim {
+            entry,
+            preset,
+            scope,
+            namespace: NAMESPACES[place],
+            name: "orders",
+            parameters,
+            annotations,
+            resource_keys,
+        };
+        // Without schemas the function cannot ask whether the other scope is installed, and so cannot see into it.
+        let other = if site.offers_schemas { other_scope } else { scope };
+        let rival = Claim { namespace: NAMESPACES[place ^ 1], scope: random.pick(&[scope, other]), ..owner.clone() };
+        let twin = Claim { scope: other_scope, ..owner.clone() };
+        Self { seed, site, claims: [owner, rival, twin], full_first_look: random.chance(25) }
+    }
+}

@@ -1,0 +1,346 @@
+//! Makes up a history: a few plots in a row, with the controllers getting random turns between their steps.
+
+use serde_json::{Value, json};
+
+use super::claim::{ADOPT, BROUGHT, DECOMMISSION, Who};
+use super::cloud::Call;
+use super::event::{Care, Event, Stranger};
+use super::invariant::Verdict;
+use super::outsiders::BACKUP;
+use super::random::Random;
+use super::site::{Drift, Health};
+use super::values::{self, EXACT_NAMES};
+use super::world::World;
+use crate::catalog::Entry;
+
+pub struct Story<'a> {
+    pub world: &'a mut World,
+    pub random: Random,
+    pub events: Vec<Event>,
+}
+
+type Plot<'a> = fn(&mut Story<'a>, Who) -> Verdict;
+
+impl<'a> Story<'a> {
+    pub fn tell(&mut self) -> Verdict {
+        let openings: [(usize, Plot<'a>); 7] = [
+            (10, Self::settled_start),
+            (3, Self::hurried_start),
+            (2, Self::failed_start),
+            (2, Self::stranger_first),
+            (2, Self::switch_over),
+            (2, Self::race),
+            (2, Self::restore),
+        ];
+        let plots: [(usize, Plot<'a>); 17] = [
+            (6, Self::edit),
+            (3, Self::slip),
+            (5, Self::change_settings),
+            (2, Self::break_settings),
+            (4, Self::change_password),
+            (4, Self::decommission),
+            (2, Self::second_thoughts),
+            (5, Self::delete_and_return),
+            (3, Self::rebuild),
+            (3, Self::rival),
+            (1, Self::stranger),
+            (2, Self::adopt),
+            (1, Self::move_scope),
+            (1, Self::restore),
+            (6, Self::mishap),
+            (2, Self::lose_password),
+            (2, Self::cloud_fault),
+        ];
+        self.random.weighted(&openings)(self, Who::Owner)?;
+        for _ in 0..=self.random.below(4) {
+            let is_applied = |who: &Who| *who == Who::Owner || self.world.composite(*who).is_some();
+            let cast: Vec<Who> = Who::ALL.into_iter().filter(is_applied).collect();
+            let who = self.random.pick(&cast);
+            self.random.weighted(&plots)(self, who)?;
+        }
+        Ok(())
+    }
+
+    fn act(&mut self, event: Event) -> Verdict {
+        self.events.push(event);
+        self.world.undergo(&self.events[self.events.len() - 1])
+    }
+
+    /// An event, and then whatever the controllers get done before the next.
+    fn step(&mut self, event: Event) -> Verdict {
+        self.act(event)?;
+        if self.random.chance(30) {
+            return self.act(Event::Settle);
+        }
+        for _ in 0..self.random.below(4) {
+            let turns =
+                [Event::Round, Event::Round, Event::Provide, Event::Compose(Who::Owner), Event::Compose(Who::Rival)];
+            let turn = self.random.pick(&turns);
+            self.act(turn)?;
+        }
+        Ok(())
+    }
+
+    fn maybe(&mut self, percent: usize, event: Event) -> Verdict {
+        if self.random.chance(percent) { self.step(event) } else { Ok(()) }
+    }
+
+    fn entry(&self) -> &'static Entry {
+        self.world.claim(Who::Owner).entry
+    }
+
+    fn cloud_name(&self, who: Who) -> String {
+        self.world.wanted(who).map_or_else(|| EXACT_NAMES[0].into(), |address| address.name)
+    }
+
+    fn name_exactly(&self, who: Who, name: &str) -> Event {
+        Event::Edit(who, self.entry().kind.name_parameter.into(), name.into())
+    }
+
+    fn care(&mut self) -> Care {
+        self.random.weighted(&[(3, Care::Pinned), (1, Care::Hasty)])
+    }
+
+    fn settled_start(&mut self, who: Who) -> Verdict {
+        self.act(Event::Apply(who))?;
+        self.act(Event::Settle)
+    }
+
+    fn hurried_start(&mut self, who: Who) -> Verdict {
+        if self.random.chance(15) {
+            self.act(Event::PlantSecret(who))?;
+        }
+        self.step(Event::Apply(who))
+    }
+
+    /// The first creation fails or drags on, and the author tries another name.
+    fn failed_start(&mut self, who: Who) -> Verdict {
+        let name = self.cloud_name(who);
+        let other = self.random.pick(&EXACT_NAMES);
+        self.maybe(30, Event::Terraform(Stranger { like: who, name: Some(other), tagged: true }))?;
+        let trouble = if self.random.chance(60) { Event::Fail(Call::Create, name) } else { Event::Hold(name) };
+        self.act(trouble)?;
+        self.settled_start(who)?;
+        self.maybe(60, self.name_exactly(who, other))?;
+        self.maybe(60, Event::Heal)
+    }
+
+    fn stranger_first(&mut self, who: Who) -> Verdict {
+        let tagged = self.random.chance(70);
+        self.act(Event::Terraform(Stranger { like: who, name: None, tagged }))?;
+        self.step(Event::Apply(who))?;
+        if self.random.chance(70) { self.adopt(who) } else { Ok(()) }
+    }
+
+    fn switch_over(&mut self, who: Who) -> Verdict {
+        let prefix = self.random.pick(&["old-", "old-", ""]);
+        self.step(Event::Inherit(who, prefix))?;
+        self.act(Event::Apply(who))?;
+        if self.random.chance(70) {
+            self.act(Event::Compose(who))?;
+            self.world.advice(who).into_iter().try_for_each(|event| self.act(event))?;
+            self.step(Event::Round)?;
+        }
+        Ok(())
+    }
+
+    /// Two claims ask for one new name at once.
+    fn race(&mut self, who: Who) -> Verdict {
+        self.act(self.name_exactly(who, EXACT_NAMES[0]))?;
+        self.act(self.name_exactly(Who::Rival, EXACT_NAMES[0]))?;
+        self.act(Event::Apply(who))?;
+        self.maybe(30, Event::Compose(who))?;
+        self.step(Event::Apply(Who::Rival))
+    }
+
+    fn edit(&mut self, who: Who) -> Verdict {
+        let (entry, claim) = (self.entry(), self.world.claim(who));
+        let given: Vec<String> = claim.parameters.keys().cloned().collect();
+        if !given.is_empty() && self.random.chance(25) {
+            let name = self.random.pick(&given);
+            return self.step(Event::Edit(who, name, Value::Null));
+        }
+        let name = values::parameter(entry, &mut self.random);
+        let value = values::valid(entry, name, &mut self.random);
+        self.step(Event::Edit(who, name.into(), value))
+    }
+
+    /// An invalid edit, often taken back.
+    fn slip(&mut self, who: Who) -> Verdict {
+        let name = values::parameter(self.entry(), &mut self.random);
+        let value = values::invalid(self.entry(), name, &mut self.random);
+        let name = if self.random.chance(20) { format!("{name}x") } else { name.into() };
+        let before = self.world.claim(who).parameters.get(&name).cloned().unwrap_or_default();
+        self.step(Event::Edit(who, name.clone(), value))?;
+        self.maybe(50, Event::Edit(who, name, before))
+    }
+
+    fn change_settings(&mut self, _: Who) -> Verdict {
+        let (path, value) = values::setting(self.entry(), &mut self.random);
+        let is_set = super::cloud::at(&self.world.site.settings, &path).is_some();
+        let value = if is_set && self.random.chance(50) { Value::Null } else { value };
+        self.step(Event::Set(path, value))
+    }
+
+    fn break_settings(&mut self, _: Who) -> Verdict {
+        let health = self.random.pick(&[Health::Missing, Health::Misspelt]);
+        self.step(Event::Settings(health))?;
+        self.maybe(50, Event::Settings(Health::Sound))
+    }
+
+    fn change_password(&mut self, who: Who) -> Verdict {
+        if self.entry().service.password.is_none() {
+            return self.edit(who);
+        }
+        let claim = self.world.claim(who);
+        let revision = claim.parameters.get("passwordRevision").and_then(Value::as_u64).unwrap_or(0);
+        if self.random.chance(60) {
+            self.act(Event::Edit(who, "passwordSecretRef".into(), Value::Null))?;
+            return self.step(Event::Edit(who, "passwordRevision".into(), (revision + 1).into()));
+        }
+        self.maybe(70, Event::Edit(who, "passwordSecretRef".into(), json!({"name": BROUGHT})))?;
+        self.step(Event::Bring(who, format!("p@ss/word {}", self.events.len())))
+    }
+
+    fn arm(&mut self, who: Who) -> Verdict {
+        if self.random.chance(70) {
+            let name = if self.random.chance(90) { self.cloud_name(who) } else { "another".into() };
+            self.act(Event::Annotate(who, DECOMMISSION.into(), Some(name)))?;
+        }
+        self.step(Event::Edit(who, "deletionPolicy".into(), "Delete".into()))
+    }
+
+    fn decommission(&mut self, who: Who) -> Verdict {
+        self.arm(who)?;
+        self.maybe(50, Event::Settle)?;
+        self.maybe(80, Event::Delete(who, Care::Hasty))?;
+        if self.random.chance(20) { self.restore(who) } else { self.maybe(40, Event::Apply(who)) }
+    }
+
+    /// A Delete is taken back in one of several ways, perhaps with a slip in the same commit.
+    fn second_thoughts(&mut self, who: Who) -> Verdict {
+        self.arm(who)?;
+        self.maybe(50, Event::Settle)?;
+        let slips = [Event::Edit(who, "deletionPolicie".into(), "Orphan".into()), Event::Settings(Health::Misspelt)];
+        let retreats = [
+            Event::Edit(who, "deletionPolicy".into(), "Orphan".into()),
+            Event::Edit(who, "deletionPolicy".into(), Value::Null),
+            Event::Annotate(who, DECOMMISSION.into(), None),
+            Event::Set("protectedEnvs".into(), json!(["*"])),
+        ];
+        let (slip, retreat) = (self.random.pick(&slips), self.random.pick(&retreats));
+        if self.random.chance(50) {
+            self.act(slip)?;
+        }
+        self.step(retreat)?;
+        self.maybe(80, Event::Delete(who, Care::Hasty))
+    }
+
+    fn delete_and_return(&mut self, who: Who) -> Verdict {
+        self.drift()?;
+        let care = self.care();
+        self.step(Event::Delete(who, care))?;
+        if self.random.chance(25) {
+            self.random.pick::<Plot<'a>>(&[Self::edit, Self::change_settings, Self::rival])(self, who)?;
+        }
+        self.step(Event::Apply(who))
+    }
+
+    /// Perhaps a change to the settings that would put a new resource elsewhere.
+    fn drift(&mut self) -> Verdict {
+        let settings = [(); 3].map(|()| values::setting(self.entry(), &mut self.random));
+        let moving = settings.into_iter().find(|(path, _)| Drift::of_setting(path) != Drift::None);
+        moving.map_or(Ok(()), |(path, value)| self.maybe(60, Event::Set(path, value)))
+    }
+
+    fn rebuild(&mut self, _: Who) -> Verdict {
+        self.drift()?;
+        let care = self.care();
+        self.step(Event::Rebuild(care))
+    }
+
+    fn rival(&mut self, _: Who) -> Verdict {
+        self.act(self.name_exactly(Who::Rival, &self.cloud_name(Who::Owner)))?;
+        self.step(Event::Apply(Who::Rival))?;
+        if self.random.chance(25) { self.adopt(Who::Rival) } else { Ok(()) }
+    }
+
+    fn stranger(&mut self, who: Who) -> Verdict {
+        let (name, tagged) = (self.random.pick(&EXACT_NAMES), self.random.chance(70));
+        self.act(Event::Terraform(Stranger { like: who, name: Some(name), tagged }))?;
+        self.act(self.name_exactly(Who::Rival, name))?;
+        self.step(Event::Apply(Who::Rival))
+    }
+
+    /// The runbook, with any of its steps perhaps forgotten.
+    fn adopt(&mut self, who: Who) -> Verdict {
+        let name = self.cloud_name(who);
+        let mut steps = vec![Event::Untag(name.clone()), Event::Set("adoption.namespaces".into(), json!(["*"]))];
+        if self.entry().service.password.is_some() {
+            steps.extend(self.world.bring_password(who));
+        }
+        for step in steps {
+            if self.random.chance(85) {
+                self.act(step)?;
+            }
+        }
+        self.step(Event::Annotate(who, ADOPT.into(), Some(name)))?;
+        self.maybe(20, Event::Annotate(who, ADOPT.into(), None))
+    }
+
+    fn move_scope(&mut self, _: Who) -> Verdict {
+        if !self.world.site.offers_schemas {
+            return Ok(());
+        }
+        self.act(Event::InstallProviders)?;
+        self.act(self.name_exactly(Who::Twin, &self.cloud_name(Who::Owner)))?;
+        self.maybe(80, Event::Delete(Who::Owner, Care::Hasty))?;
+        self.step(Event::Apply(Who::Twin))?;
+        self.adopt(Who::Twin)
+    }
+
+    /// From a stranger's database or from a final snapshot. On a live claim it must do nothing.
+    fn restore(&mut self, who: Who) -> Verdict {
+        if !self.entry().schema.properties().contains_key("restoreFrom") {
+            return self.hurried_start(who);
+        }
+        self.act(Event::Terraform(Stranger { like: who, name: Some(EXACT_NAMES[2]), tagged: true }))?;
+        if self.random.chance(60) {
+            self.act(Event::Set("adoption.namespaces".into(), json!(["*"])))?;
+        }
+        let finals = self.world.cloud.snapshots().keys().filter(|name| *name != BACKUP);
+        let finals: Vec<Value> = finals.map(|name| json!({"snapshot": name})).collect();
+        let source = self.random.pick(&if finals.is_empty() { values::restores(EXACT_NAMES[2]) } else { finals });
+        self.act(Event::Edit(who, "restoreFrom".into(), source))?;
+        self.step(Event::Apply(who))?;
+        self.maybe(30, Event::Edit(who, "restoreFrom".into(), Value::Null))
+    }
+
+    fn mishap(&mut self, who: Who) -> Verdict {
+        let pick = self.random.below(64);
+        let mishaps = [
+            Event::LoseStatus(who),
+            Event::LoseStatus(who),
+            Event::LoseReferences(who),
+            Event::LoseSecret(who, pick),
+            Event::LoseManaged(who, pick),
+            Event::RestartProvider,
+            Event::GrowDisks,
+        ];
+        let mishap = self.random.pick(&mishaps);
+        self.step(mishap)
+    }
+
+    fn lose_password(&mut self, who: Who) -> Verdict {
+        self.act(Event::LosePassword(who))?;
+        if self.random.chance(50) {
+            self.act(Event::Compose(who))?;
+        }
+        self.step(Event::RestartProvider)
+    }
+
+    fn cloud_fault(&mut self, who: Who) -> Verdict {
+        let call = self.random.pick(&[Call::Observe, Call::Create, Call::Update, Call::Delete]);
+        self.step(Event::Fail(call, self.cloud_name(who)))
+    }
+}

@@ -1,0 +1,114 @@
+//! Values for parameters and settings. Parameters follow the entry's schema, so a new one is played at once.
+
+use serde_json::{Value, json};
+
+use super::claim::BROUGHT;
+use super::outsiders::BACKUP;
+use super::random::Random;
+use crate::catalog::Entry;
+use crate::model::Provider;
+use crate::schema::Shape;
+
+/// Few, so that claims and strangers meet.
+pub const EXACT_NAMES: [&str; 3] = ["idp-shared", "idp-mvp-backstage", "ledger"];
+
+pub fn parameter(entry: &'static Entry, random: &mut Random) -> &'static str {
+    let properties = entry.schema.properties();
+    properties.keys().nth(random.below(properties.len())).expect("every kind has parameters")
+}
+
+/// A value that the schema allows. The recipe, the site or the live resource may still refuse it.
+pub fn valid(entry: &Entry, name: &str, random: &mut Random) -> Value {
+    match &entry.schema.properties()[name].shape {
+        Shape::Boolean => random.chance(50).into(),
+        Shape::Choice(choices) => random.pick(choices).into(),
+        Shape::Integer { min, max } => (min + random.pick(&[0, 1, 2, 10, 30, 400])).min(*max).into(),
+        _ => random.pick(&samples(entry, name)),
+    }
+}
+
+pub fn invalid(entry: &Entry, name: &str, random: &mut Random) -> Value {
+    let wrong: &[Value] = &match &entry.schema.properties()[name].shape {
+        Shape::Boolean => [json!("yes"), json!(1)],
+        Shape::Choice(choices) => [json!(choices[0].to_lowercase() + "?"), json!(true)],
+        Shape::Integer { max, .. } => [json!(max + 1), json!(20.5)],
+        Shape::Text(_) => [json!("Not ${legal}!".repeat(30)), json!(16)],
+        _ => [json!("text"), json!({"unknown": [1]})],
+    };
+    random.pick(wrong)
+}
+
+fn samples(entry: &Entry, name: &str) -> Vec<Value> {
+    let texts = |texts: &[&str]| texts.iter().map(|text| json!(text)).collect();
+    match (name, entry.service.provider) {
+        _ if name == entry.kind.name_parameter => texts(&EXACT_NAMES),
+        ("location" | "region", provider) => texts(&regions(provider)),
+        ("domain", _) => texts(&["payments", "billing"]),
+        ("env", _) => texts(&["dev", "prod"]),
+        ("team" | "owner" | "costCenter", _) => texts(&["team-a", "team-b"]),
+        ("project", _) => texts(&["project-one", "project-two"]),
+        ("dbName" | "username", _) => texts(&["app", "orders"]),
+        ("engineVersion", _) => texts(&["15", "16", "16.4", "17", "8.0", "8.4"]),
+        ("instanceClass", _) => texts(&["db.t4g.small", "db.m7g.large"]),
+        ("tier", _) => texts(&["db-g1-small", "db-custom-2-7680", "db-perf-optimized-N-2"]),
+        ("kmsKey", Provider::Aws) => texts(&["arn:aws:kms:us-east-1:111122223333:key/one"]),
+        ("kmsKey", Provider::Gcp) => texts(&["projects/keys-1/locations/us-central1/keyRings/ring/cryptoKeys/one"]),
+        ("tags", _) => vec![json!({"tier": "gold"}), json!({"Audit Scope": "PCI, SOX"})],
+        ("flags", _) => vec![json!({"max_connections": "200"}), json!({"max_connections": "50", "log_min": "1"})],
+        ("passwordSecretRef", _) => vec![json!({"name": BROUGHT})],
+        ("restoreFrom", _) => restores(EXACT_NAMES[2]),
+        _ => panic!("the simulation needs sample values for {}.{name}", entry.kind.name),
+    }
+}
+
+pub fn restores(source: &str) -> Vec<Value> {
+    vec![
+        json!({"snapshot": BACKUP}),
+        json!({"snapshot": BACKUP, "instance": source}),
+        json!({"instance": source}),
+        json!({"instance": source, "time": "2026-03-01T09:30:00Z"}),
+    ]
+}
+
+fn regions(provider: Provider) -> [&'static str; 2] {
+    match provider {
+        Provider::Aws => ["us-east-1", "eu-west-1"],
+        Provider::Gcp => ["us-central1", "europe-west1"],
+    }
+}
+
+/// A valid setting that bears on this entry: its dotted path, and a value.
+pub fn setting(entry: &'static Entry, random: &mut Random) -> (String, Value) {
+    let (provider, kind) = (entry.service.provider, entry.kind.name);
+    let name = parameter(entry, random);
+    let schema = &entry.schema.properties()[name];
+    let is_plain = !schema.claim_only && name != "region" && (name != "project" || provider == Provider::Gcp);
+    if is_plain && random.chance(40) {
+        let value = valid(entry, name, random);
+        return match value.is_object() || random.chance(80) {
+            true => (format!("defaults.{kind}.{name}"), value),
+            false => (format!("guardrails.{kind}.{name}"), json!({"allow": [value]})),
+        };
+    }
+    let (path, values) = match (random.below(14), provider) {
+        (0, _) => ("organization".into(), json!(["myorg", "acquirer"])),
+        (1, _) => ("controlPlane".into(), json!(["eu", "us"])),
+        (2, _) => ("protectedEnvs".into(), json!([["*"], [], ["dev"]])),
+        (3, _) => ("naming.template".into(), json!(["{name}", "{namespace}-{name}", "{team}-{name}", "{name}-{hash}"])),
+        (4, _) => ("naming.prefix".into(), json!(["idp-", "idp-mvp-"])),
+        (5, _) => ("naming.reservedPrefixes".into(), json!([["idp-mvp-"]])),
+        (6, _) => ("naming.exactNames".into(), json!([false, true])),
+        (7, _) => ("adoption.namespaces".into(), json!([["*"], ["*-infra"], []])),
+        (8, _) => ("tags.extra".into(), json!([{"unit": "retail"}])),
+        (9, _) => ("tags.required".into(), json!([["owner"]])),
+        (10, _) => (format!("{provider}.location"), json!(regions(provider))),
+        (11, _) => (format!("{provider}.providerConfig"), json!(["default", "pci"])),
+        (12, Provider::Aws) => ("aws.subnetGroup".into(), json!(["private", "isolated"])),
+        (12, Provider::Gcp) => ("gcp.project".into(), json!(["project-one", "project-two"])),
+        (_, Provider::Aws) => ("aws.securityGroupIds".into(), json!([["sg-0abc"]])),
+        (_, Provider::Gcp) => {
+            ("gcp.network".into(), json!(["projects/host/global/networks/a", "projects/host/global/networks/b"]))
+        }
+    };
+    (path, random.pick(values.as_array().expect("a list of choices")))
+}

@@ -1,0 +1,233 @@
+//! The cluster, the cloud and three claims, and the controllers' turns at them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::claim::{Claim, Who};
+use super::cloud::{Action, Address, Cloud, Kind, SecretName, allows, condition, secrets_of, text};
+use super::cluster::{Cluster, Id, Object};
+use super::coverage::Milestone;
+use super::crossplane::Composite;
+use super::function;
+use super::invariant::{Invariant, Verdict};
+use super::judge::{Actor, Judge, is_main, manages};
+use super::random::Random;
+use super::setup::Setup;
+use super::site::Site;
+
+/// More than any chain of gates needs. A world still moving after so many is in a hot loop.
+const MOST_ROUNDS: usize = 30;
+
+pub struct World {
+    pub site: Site,
+    pub claims: [Claim; 3],
+    pub composites: [Option<Composite>; 3],
+    pub cluster: Cluster,
+    pub cloud: Cloud,
+    pub judge: Judge,
+    pub random: Random,
+    /// Secrets that are nobody's business but their maker's.
+    pub planted: BTreeSet<SecretName>,
+    /// Password Secrets that were lost after the function had published their value.
+    pub lost: BTreeSet<SecretName>,
+    /// The final snapshots that deleted XRs had named, by uid.
+    pub promised: BTreeMap<String, String>,
+    /// What happened, in words. Kept only when a history is told.
+    pub trace: Option<Vec<String>>,
+}
+
+impl World {
+    pub fn new(setup: &Setup) -> Self {
+        let mut cloud = Cloud::default();
+        cloud.full_first_look = setup.full_first_look;
+        Self {
+            site: setup.site.clone(),
+            claims: setup.claims.clone(),
+            composites: Default::default(),
+            cluster: Cluster::default(),
+            cloud,
+            judge: Judge::default(),
+            random: Random::new(setup.seed),
+            planted: BTreeSet::new(),
+            lost: BTreeSet::new(),
+            promised: BTreeMap::new(),
+            trace: None,
+        }
+    }
+
+    pub fn claim(&self, who: Who) -> &Claim {
+        &self.claims[who as usize]
+    }
+
+    pub fn composite(&self, who: Who) -> Option<&Composite> {
+        self.composites[who as usize].as_ref()
+    }
+
+    /// What the claim's present XR controls.
+    pub fn objects(&self, who: Who) -> impl Iterator<Item = (&Id, &Object)> {
+        let uid = self.composite(who).map(|xr| xr.uid.as_str());
+        self.cluster.objects.iter().filter(move |(_, object)| Some(object.controller()) == uid)
+    }
+
+    pub fn main_object(&self, who: Who) -> Option<&Object> {
+        let kind = self.claim(who).entry.service.main.api.kind;
+        self.objects(who).find(|(id, object)| id.kind == kind && !object.is_terminating()).map(|(_, object)| object)
+    }
+
+    /// The resource that the claim manages.
+    pub fn managed(&self, who: Who) -> Option<Address> {
+        let main = &self.main_object(who).filter(|main| manages(main))?.body;
+        Some(Kind::of(main)?.address(main)).filter(|address| self.cloud.resources().contains_key(address))
+    }
+
+    /// Where the claim's resource is, or would be.
+    pub fn wanted(&self, who: Who) -> Option<Address> {
+        let address = |mr| Some(Kind::of(mr)?.address(mr));
+        match self.main_object(who) {
+            Some(main) => address(&main.body),
+            None => {
+                let preview = function::preview(self.claim(who), &self.site);
+                preview.values().find_map(|mr| Some(Kind::of(mr)?.address(mr)).filter(is_main))
+            }
+        }
+    }
+
+    pub fn password(&self, who: Who) -> Option<&String> {
+        self.composite(who)?.published(self.claim(who), &self.cluster)?.get("password")
+    }
+
+    pub fn count(&mut self, milestone: Milestone) {
+        self.judge.coverage.count(milestone);
+    }
+
+    pub fn tell(&mut self, line: impl FnOnce() -> String) {
+        if let Some(trace) = &mut self.trace {
+            trace.push(line());
+        }
+    }
+
+    /// One reconcile of the claim's XR, unless nothing has changed since the last.
+    pub fn compose(&mut self, who: Who) -> Verdict {
+        let password = self.password(who).cloned();
+        let Self { site, claims, composites, cluster, cloud, judge, random, trace, .. } = self;
+        let is_due = |xr: &&mut Composite| xr.reconciled_at != Some(cluster.revision);
+        let Some(xr) = composites[who as usize].as_mut().filter(is_due) else { return Ok(()) };
+        let (claim, was_refused) = (&claims[who as usize], !xr.answer.problems.is_empty());
+        let before = trace.as_ref().map(|_| super::narration::of_composite(xr, cluster));
+        xr.reconcile(claim, site, cluster, random);
+        judge.composed(xr, claim, site, cloud);
+        judge.coverage.count(Milestone::Reconcile);
+        if !xr.answer.problems.is_empty() && (!was_refused || xr.answer.applied) {
+            judge.coverage.count(if xr.answer.applied { Milestone::Disarmed } else { Milestone::Refusal });
+        }
+        if let Some(trace) = trace {
+            let now = super::narration::of_composite(xr, cluster);
+            trace.extend((before.as_ref() != Some(&now)).then(|| format!("    {who:?}: {now}")));
+        }
+
+        for name in &self.planted {
+            let is_untouched = self.cluster.secrets.get(name).is_some_and(|secret| secret.owner.is_none());
+            Invariant::NoTakeover.require(is_untouched, || format!("{who:?} took someone else's {name:?}"))?;
+        }
+        if self.password(who).is_none_or(|now| Some(now) == password.as_ref()) {
+            return Ok(());
+        }
+        if password.is_some() {
+            self.count(Milestone::Rotation);
+        }
+        self.check_password(who)
+    }
+
+    /// One turn of the provider at one object.
+    pub fn provide(&mut self, id: &Id) -> Verdict {
+        let Some(object) = self.cluster.objects.get(id).filter(|object| !object.rested && id.as_secret().is_none())
+        else {
+            return Ok(());
+        };
+        let xr = object.controller().to_owned();
+        let actor = Actor { who: object.author, final_snapshot: self.promised.get(&xr).cloned(), xr };
+        let (mut body, changes) = (object.body.clone(), self.cloud.journal().len());
+        assert!(Kind::of(&body).is_some(), "{} of {} needs a row in tests/support/cloud", id.kind, id.api_version);
+        if !object.is_terminating() {
+            let names = secrets_of(&body);
+            let before: Vec<_> = names.iter().map(|name| self.cluster.secrets.get(name).cloned()).collect();
+            self.cloud.reconcile(&mut body, &mut self.cluster.secrets);
+            self.cluster.update(id, body);
+            if names.iter().zip(&before).any(|(name, old)| self.cluster.secrets.get(name) != old.as_ref()) {
+                self.cluster.revision += 1;
+            }
+        } else if self.cloud.finalize(&mut body) {
+            self.cluster.remove(id);
+        } else {
+            self.cluster.update(id, body);
+        }
+
+        for change in self.cloud.journal().iter().skip(changes) {
+            if let Some(trace) = &mut self.trace {
+                trace.push(format!("    cloud: {} {:?}, by {:?}", change.address, change.effect, actor.who));
+            }
+            self.judge.changed(change, &actor, &self.cloud, &self.cluster)?;
+        }
+        let roots = self.cloud.journal().iter().skip(changes).filter(|change| change.address.parent.is_none());
+        if let Some(address) = roots.map(|change| change.address.clone()).next_back() {
+            // An empty bucket can be deleted by mistake, and a full one can hang in deletion.
+            if let Some(bucket) = self.cloud.resource_mut(&address).filter(|_| address.kind.force.is_some()) {
+                bucket.occupied |= self.random.chance(50);
+            }
+            self.cluster.stir();
+        }
+        let Some(object) = self.cluster.objects.get(id).filter(|object| !object.rested) else { return Ok(()) };
+        let said = |kind| condition(&object.body, kind).and_then(|condition| text(condition, "reason"));
+        if said("LastAsyncOperation") == Some("AsyncCreateFailure") {
+            self.judge.coverage.count(Milestone::FailedCreation);
+        } else if said("Synced") == Some("ReconcileSuccess")
+            && said("Ready").is_none()
+            && !allows(&object.body, Action::Create)
+        {
+            self.judge.coverage.count(Milestone::EmptyLook);
+        }
+        self.judge.synced(object, &self.cloud)
+    }
+
+    /// The provider visits this share of the objects, in no order.
+    pub fn provide_some(&mut self, percent: usize) -> Verdict {
+        let mut due: Vec<Id> =
+            self.cluster.objects.iter().filter(|(_, o)| !o.rested).map(|(id, _)| id.clone()).collect();
+        while !due.is_empty() {
+            let id = due.swap_remove(self.random.below(due.len()));
+            if self.random.chance(percent) {
+                self.provide(&id)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn round(&mut self) -> Verdict {
+        let first = self.random.below(Who::ALL.len());
+        Who::ALL.into_iter().cycle().skip(first).take(Who::ALL.len()).try_for_each(|who| self.compose(who))?;
+        // Its own write wakes the provider again, and that is often before Crossplane's turn.
+        (0..=self.random.below(2)).try_for_each(|_| self.provide_some(100))
+    }
+
+    /// Runs until nothing changes. The provider's ten-minute poll never comes.
+    pub fn settle(&mut self) -> Verdict {
+        for _ in 0..MOST_ROUNDS {
+            let revision = self.cluster.revision;
+            self.round()?;
+            if self.cluster.revision == revision {
+                let is_ready =
+                    |who: &Who| self.composite(*who).is_some_and(|xr| xr.answer.ready && xr.answer.problems.is_empty());
+                return Who::ALL.iter().filter(|who| is_ready(who)).try_for_each(|who| self.check_password(*who));
+            }
+        }
+        Invariant::Settles.broken(format!("still changing after {MOST_ROUNDS} rounds"))
+    }
+
+    fn check_password(&self, who: Who) -> Verdict {
+        let published = self.composite(who).and_then(|xr| xr.published(self.claim(who), &self.cluster));
+        let login = published.and_then(|keys| keys.get("username").zip(keys.get("password")));
+        let Some((username, password)) = login else { return Ok(()) };
+        let works = self.wanted(who).is_some_and(|address| self.cloud.accepts(&address, username, password));
+        Invariant::PasswordWorks
+            .require(works, || format!("{who:?} publishes {username}:{password}, which does not work"))
+    }
+}
