@@ -1,5 +1,4 @@
 # The composed resources once they are Ready, shortened. The ids and addresses are made up.
----
 apiVersion: sql.gcp.upbound.io/v1beta1
 kind: Database
 metadata:

@@ -1,5 +1,4 @@
 # The connection Secrets that the provider writes, with made-up values.
----
 apiVersion: v1
 data:
   serverCACertificateCert: ZXhhbXBsZS1jZXJ0aWZpY2F0ZQ==

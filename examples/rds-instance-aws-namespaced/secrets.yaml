@@ -1,5 +1,4 @@
 # The connection Secrets that the provider writes, with made-up values.
----
 apiVersion: v1
 data:
   password: ZXhhbXBsZS1wYXNzd29yZA==

@@ -1,5 +1,4 @@
 # The composed resources once they are Ready, shortened. The ids and addresses are made up.
----
 apiVersion: rds.aws.upbound.io/v1beta3
 kind: Instance
 metadata:

@@ -1,5 +1,4 @@
 # The composed resources once they are Ready, shortened. The ids and addresses are made up.
----
 apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket
 metadata:
@@ -299,3 +298,16 @@ status:
     reason: ReconcileSuccess
     status: 'True'
     type: Synced
+---
+apiVersion: v1
+data:
+  type: czM=
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: connection
+    platform.myorg/record: '{"part":"connection","role":"Helper"}'
+  labels:
+    platform.myorg/id: 6b6340a8b8451ade1f65acc2c23f92eb
+  name: audit-logs-conn
+  namespace: services-dev

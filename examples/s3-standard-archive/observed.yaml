@@ -1,5 +1,4 @@
 # The composed resources once they are Ready, shortened. The ids and addresses are made up.
----
 apiVersion: s3.aws.upbound.io/v1beta2
 kind: Bucket
 metadata:

@@ -1,5 +1,4 @@
 # The composed resources once they are Ready, shortened. The ids and addresses are made up.
----
 apiVersion: s3.aws.m.upbound.io/v1beta1
 kind: Bucket
 metadata:
@@ -282,3 +281,16 @@ status:
     reason: ReconcileSuccess
     status: 'True'
     type: Synced
+---
+apiVersion: v1
+data:
+  type: czM=
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: connection
+    platform.myorg/record: '{"part":"connection","role":"Helper"}'
+  labels:
+    platform.myorg/id: cdced1971c97b89e77e9b4b70e6a4d24
+  name: orders-invoices-conn
+  namespace: services-dev

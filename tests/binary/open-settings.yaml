@@ -1,0 +1,3 @@
+# Lets every variation through.
+adoption:
+  namespaces: ["*"]

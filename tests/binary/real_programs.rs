@@ -1,0 +1,133 @@
+//! The examples under the real Crossplane CLI and core, and the Terraform providers' own validators.
+//! They take a minute or two, so they run only with `--ignored`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::examples::{self, Example};
+use crate::program::{Ran, Server, finish, key_of};
+use crate::suites::{can_run, checkout, installed, provider_crds, shared};
+
+fn stream(documents: &[Value]) -> String {
+    documents.iter().map(|document| format!("---\n{document}\n")).collect()
+}
+
+fn crossplane_render(example: &Example, server: &Server, with_observed: bool) -> Vec<Value> {
+    let live: &[&str] = if with_observed { &["observed.yaml"] } else { &[] };
+    let required: &[&str] = if with_observed { &["settings.yaml", "secrets.yaml"] } else { &["settings.yaml"] };
+    let mut command = Command::new(installed("bin/crossplane"));
+    command.current_dir(&example.folder).args([
+        "render",
+        "xr.yaml",
+        "composition.yaml",
+        "functions.yaml",
+        "--xrd",
+        "xrd.yaml",
+        "-x",
+    ]);
+    command.arg("--crossplane-binary").arg(installed("bin/crossplane-core"));
+    command.arg("-a").arg(format!("render.crossplane.io/runtime-development-target={}", server.address));
+    finish(command.args(example.flags("-o", live)).args(example.flags("-e", required)), "").documents()
+}
+
+/// By key, without what Crossplane adds to every composed resource.
+fn composed(documents: Vec<Value>) -> BTreeMap<String, Value> {
+    let plain = |mut resource: Value| {
+        let key = key_of(&resource)?.to_owned();
+        let metadata = resource["metadata"].as_object_mut()?;
+        metadata.retain(|name, _| name != "ownerReferences" && name != "generateName");
+        metadata["labels"].as_object_mut()?.retain(|name, _| !name.starts_with("crossplane.io/"));
+        Some((key, resource))
+    };
+    documents.into_iter().filter_map(plain).collect()
+}
+
+/// Against our XRDs and the CRDs of the groups that the resources are in. No schema exists for a Secret.
+fn validate(resources: &[Value], scratch: &Path) -> Ran {
+    let resources: Vec<Value> = resources.iter().filter(|resource| resource["kind"] != "Secret").cloned().collect();
+    let groups: BTreeSet<&str> =
+        resources.iter().filter_map(|resource| resource["apiVersion"].as_str()?.split('/').next()).collect();
+    let files =
+        std::fs::read_dir(provider_crds()).unwrap().flat_map(|cloud| std::fs::read_dir(cloud.unwrap().path()).unwrap());
+    let needed = files
+        .map(|file| file.unwrap())
+        .filter(|file| groups.contains(file.file_name().to_string_lossy().split('_').next().unwrap()));
+    let schemas: Vec<String> =
+        needed.map(|file| file.path()).chain([checkout().join("xrds")]).map(|p| p.display().to_string()).collect();
+    let mut command = Command::new(installed("bin/crossplane"));
+    command.args([
+        "resource",
+        "validate",
+        &schemas.join(","),
+        "-",
+        "--crossplane-image=",
+        "--error-on-missing-schemas",
+    ]);
+    finish(command.arg("--cache-dir").arg(scratch), stream(&resources))
+}
+
+#[test]
+#[ignore = "needs the real Crossplane; run with --ignored"]
+fn crossplane_render_agrees_with_ours_and_its_output_is_valid() {
+    if !can_run(
+        "crossplane render",
+        &[&installed("bin/crossplane"), &installed("bin/crossplane-core"), &provider_crds()],
+    ) {
+        return;
+    }
+    let (server, scratch) = (Server::insecure(), tempfile::tempdir().unwrap());
+    let mut everything = Vec::new();
+    for (example, with_observed) in examples::all().iter().flat_map(|example| [(example, false), (example, true)]) {
+        let theirs = crossplane_render(example, &server, with_observed);
+        let holds = |kind: &str| {
+            theirs[0]["status"]["conditions"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|c| c["type"] == kind && c["status"] == "True")
+        };
+        assert_eq!(
+            (holds("Accepted"), holds("Ready")),
+            (true, with_observed),
+            "{}: {}",
+            example.name,
+            theirs[0]["status"]
+        );
+        let ours = composed(example.render(&example.xr(), with_observed));
+        assert!(ours.values().any(|resource| resource["spec"]["forProvider"].is_object()));
+        assert_eq!(composed(theirs.clone()), ours, "{}, observed: {with_observed}", example.name);
+        everything.extend(theirs);
+    }
+    everything.extend(examples::all().iter().flat_map(Example::every_output));
+    let verdict = validate(&everything, scratch.path());
+    assert_eq!(verdict.code, 0, "{}{}", verdict.out, verdict.err);
+    println!("{}", verdict.out.lines().last().unwrap());
+
+    let mut spoilt = everything.pop().unwrap();
+    spoilt["spec"]["forProvider"]["noSuchField"] = json!(true);
+    assert!(validate(&[spoilt], scratch.path()).out.contains("noSuchField"));
+}
+
+#[test]
+#[ignore = "needs OpenTofu and the Terraform providers; run with --ignored"]
+fn terraforms_validators_accept_every_variation() {
+    let (prefix, script) = (installed("terraform"), shared("tools/terraform-check"));
+    if !can_run("terraform-check", &[&prefix, &script]) {
+        return;
+    }
+    let check = |resources: &[Value]| {
+        finish(Command::new(prefix.join("bin/python")).arg(&script).arg(&prefix).arg("-"), stream(resources))
+    };
+    let outputs: Vec<Value> = examples::all().iter().flat_map(Example::every_output).collect();
+    let verdict = check(&outputs);
+    assert_eq!(verdict.code, 0, "{}{}", verdict.out, verdict.err);
+    assert!(verdict.out.ends_with(&format!("{} resources checked, 0 errors\n", outputs.len())), "{}", verdict.out);
+    println!("{}", verdict.out);
+
+    let mut spoilt = outputs.into_iter().find(|resource| resource["kind"] == "Instance").unwrap();
+    spoilt["spec"]["forProvider"]["backupRetentionPeriod"] = json!(36);
+    assert_eq!(check(&[spoilt]).code, 1);
+}

@@ -1,0 +1,104 @@
+//! Requests that the SDK's client cannot make or read back, written as bytes.
+
+use prost::Message;
+use tonic::codegen::http::uri::PathAndQuery;
+
+use crate::program::Server;
+use crate::server::{SERVICE, plain};
+
+/// The fields of a request or a response that these tests use, undecoded.
+#[derive(Clone, PartialEq, Message)]
+struct Opaque {
+    #[prost(bytes = "vec", tag = "2")]
+    observed_or_desired: Vec<u8>,
+    #[prost(bytes = "vec", repeated, tag = "3")]
+    desired_or_results: Vec<Vec<u8>>,
+    #[prost(bytes = "vec", tag = "4")]
+    input_or_context: Vec<u8>,
+    #[prost(bytes = "vec", optional, tag = "5")]
+    context_or_requirements: Option<Vec<u8>>,
+}
+
+fn field(number: u8, content: &[u8]) -> Vec<u8> {
+    let mut bytes = vec![number << 3 | 2];
+    prost::encode_length_delimiter(content.len(), &mut bytes).unwrap();
+    [&bytes, content].concat()
+}
+
+/// A Struct of one field, given its Value.
+fn entry(key: &str, value: &[u8]) -> Vec<u8> {
+    field(1, &[field(1, key.as_bytes()), field(2, value)].concat())
+}
+
+fn text(key: &str, value: &str) -> Vec<u8> {
+    entry(key, &field(3, value.as_bytes()))
+}
+
+fn object(key: &str, fields: &[u8]) -> Vec<u8> {
+    entry(key, &field(5, fields))
+}
+
+fn nested(depth: usize) -> Vec<u8> {
+    (0..depth).fold(text("end", "here"), |inner, _| object("a", &inner))
+}
+
+/// A State whose XR is a bucket with these further fields.
+fn observed(more: &[u8]) -> Vec<u8> {
+    let xr = [text("kind", "XStorageBucket"), object("metadata", &text("name", "logs")), more.to_vec()].concat();
+    field(1, &field(1, &xr))
+}
+
+fn resource(key: &str, document: &[u8]) -> Vec<u8> {
+    field(2, &[field(1, key.as_bytes()), field(2, &field(1, document))].concat())
+}
+
+fn contains(haystack: &[u8], needle: &[u8]) -> bool {
+    haystack.windows(needle.len()).any(|window| window == needle)
+}
+
+async fn call(server: &Server, request: Opaque) -> Opaque {
+    let mut client = tonic::client::Grpc::new(plain(server).await);
+    client.ready().await.unwrap();
+    let path = PathAndQuery::try_from(format!("/{SERVICE}/RunFunction")).unwrap();
+    client.unary(tonic::Request::new(request), path, tonic_prost::ProstCodec::default()).await.unwrap().into_inner()
+}
+
+#[tokio::test]
+async fn other_steps_documents_pass_through_whatever_their_depth() {
+    let deep = nested(3000);
+    let status = object("status", &object("theirs", &deep));
+    let request = Opaque {
+        observed_or_desired: [observed(&status), resource("theirs", &deep)].concat(),
+        desired_or_results: vec![[field(1, &field(1, &status)), resource("theirs", &deep)].concat()],
+        context_or_requirements: Some(deep.clone()),
+        ..Opaque::default()
+    };
+    let response = call(&Server::insecure(), request).await;
+    let desired = &response.observed_or_desired;
+    assert!(response.desired_or_results.is_empty());
+    assert!(response.input_or_context == deep);
+    assert!(contains(desired, &resource("theirs", &deep)) && contains(desired, &object("theirs", &deep)));
+    assert!(contains(desired, b"cloudName") && contains(desired, b"BucketPublicAccessBlock"));
+}
+
+#[tokio::test]
+async fn a_document_that_we_must_read_is_refused_if_it_is_too_deep_or_broken() {
+    let server = Server::insecure();
+    let not_a_number = [&[2 << 3 | 1][..], &f64::NAN.to_le_bytes()].concat();
+    let parameters = |fields: &[u8]| observed(&object("spec", &object("parameters", fields)));
+    let cases = [
+        (parameters(&nested(3000)), Vec::new(), "spec: nests more than 32 deep"),
+        (observed(&[]), object("patches", &nested(3000)), "Composition input: nests more than 32 deep"),
+        (parameters(&entry("archiveAfterDays", &not_a_number)), Vec::new(), "spec.parameters.archiveAfterDays"),
+        (observed(&entry("spec", &[0xff; 3])), Vec::new(), "request: failed to decode"),
+    ];
+    for (observed_or_desired, input_or_context, message) in cases {
+        let response = call(&server, Opaque { observed_or_desired, input_or_context, ..Opaque::default() }).await;
+        let fatal = response.desired_or_results.last().unwrap();
+        assert!(
+            fatal.starts_with(&[1 << 3, 1]) && contains(fatal, message.as_bytes()),
+            "{}",
+            String::from_utf8_lossy(fatal)
+        );
+    }
+}
