@@ -166,3 +166,16 @@ status:
     reason: ReconcileSuccess
     status: 'True'
     type: Synced
+---
+apiVersion: v1
+data:
+  type: cG9zdGdyZXNxbA==
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: connection
+    platform.myorg/record: '{"part":"connection","role":"Helper"}'
+  labels:
+    platform.myorg/id: 8e316399ea97cfb64f973430a4df45bf
+  name: cloudsql-main-conn
+  namespace: payments-prod-infra

@@ -80,3 +80,16 @@ status:
     reason: ReconcileSuccess
     status: 'True'
     type: Synced
+---
+apiVersion: v1
+data:
+  type: cG9zdGdyZXNxbA==
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: connection
+    platform.myorg/record: '{"part":"connection","role":"Helper"}'
+  labels:
+    platform.myorg/id: f2420bd09ddab9a6723b88818dc314f1
+  name: orders-postgres-conn
+  namespace: services-dev

@@ -1,3 +1,17 @@
 //! Tests that call `compose` directly. Those under `tests/` run the binary.
 
+#[path = "../../tests/support/crds.rs"]
+mod crds;
+#[path = "../../tests/support/suites.rs"]
+mod suites;
+
+mod bench;
+mod conventions;
+mod deletion;
+mod live;
+mod passwords;
+mod properties;
+mod recipes;
+mod settings;
 mod simulation;
+mod takeover;

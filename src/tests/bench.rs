@@ -1,0 +1,339 @@
+//! Just enough of Crossplane to call `compose` step by step. Each test plays the provider by hand.
+
+use std::collections::BTreeMap;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use super::{crds, suites};
+use crate::engine::compose;
+use crate::model::{Condition, Diagnostic, Document, Observed, Outcome, Request, Selector, Target, merge, put};
+
+pub const PASSWORD: &str = "p@ss/w:rd";
+
+pub fn yaml(text: &str) -> Value {
+    serde_saphyr::from_str(text).unwrap()
+}
+
+#[derive(Clone)]
+pub struct Bench {
+    pub xr: Value,
+    pub settings: Option<Value>,
+    pub input: Option<Value>,
+    pub observed: BTreeMap<String, Value>,
+    /// What each resource's provider publishes, by key.
+    pub details: BTreeMap<String, BTreeMap<String, String>>,
+    /// The XR's connection details.
+    pub published: BTreeMap<String, String>,
+    /// Other objects in the cluster.
+    pub cluster: Vec<Value>,
+    pub provider_installed: bool,
+    /// How many calls the last reconcile took.
+    pub calls: usize,
+    draws: u8,
+}
+
+impl Bench {
+    /// The XR of the claim `shop/orders`. Parameters are the inside of a YAML flow map.
+    pub fn claim(kind: &str, parameters: &str) -> Self {
+        let mut bench = Self::namespaced(kind, parameters);
+        bench.xr["apiVersion"] = json!("platform.myorg.io/v1alpha1");
+        bench.xr["kind"] = json!(format!("X{kind}"));
+        bench.xr["metadata"]["name"] = json!("orders-x7k2p");
+        bench.xr["metadata"]["namespace"] = Value::Null;
+        bench.xr["spec"]["claimRef"] = json!({"name": "orders", "namespace": "shop"});
+        bench
+    }
+
+    pub fn namespaced(kind: &str, parameters: &str) -> Self {
+        let xr = json!({
+            "apiVersion": "platform.m.myorg.io/v1alpha1",
+            "kind": kind,
+            "metadata": {"name": "orders", "namespace": "shop", "uid": "uid-1", "creationTimestamp": "2026-01-01T00:00:00Z"},
+            "spec": {"parameters": yaml(&format!("{{{parameters}}}"))},
+        });
+        let (observed, details, published, cluster) = Default::default();
+        Self {
+            xr,
+            settings: None,
+            input: None,
+            observed,
+            details,
+            published,
+            cluster,
+            provider_installed: true,
+            calls: 0,
+            draws: 0,
+        }
+    }
+
+    pub fn both(kind: &str, parameters: &str) -> [Self; 2] {
+        [Self::claim(kind, parameters), Self::namespaced(kind, parameters)]
+    }
+
+    pub fn called(mut self, namespace: &str, name: &str) -> Self {
+        let path = if self.xr["spec"]["claimRef"].is_null() { "metadata" } else { "spec.claimRef" };
+        put(&mut self.xr, &format!("{path}.namespace"), json!(namespace));
+        put(&mut self.xr, &format!("{path}.name"), json!(name));
+        self
+    }
+
+    /// Changes parameters; null removes one.
+    pub fn ask(mut self, parameters: &str) -> Self {
+        merge(&mut self.xr["spec"]["parameters"], yaml(&format!("{{{parameters}}}")));
+        self
+    }
+
+    pub fn site(mut self, settings: &str) -> Self {
+        self.settings = Some(yaml(&format!("{{{settings}}}")));
+        self
+    }
+
+    pub fn labelled(mut self, labels: &str) -> Self {
+        merge(&mut self.xr["metadata"]["labels"], yaml(&format!("{{{labels}}}")));
+        self
+    }
+
+    pub fn annotated(mut self, name: &str, value: &str) -> Self {
+        self.xr["metadata"]["annotations"][format!("platform.myorg/{name}")] = json!(value);
+        self
+    }
+
+    /// Merges YAML into an observed resource.
+    pub fn with(mut self, key: &str, change: &str) -> Self {
+        merge(self.observed.entry(key.into()).or_default(), yaml(&format!("{{{change}}}")));
+        self
+    }
+
+    pub fn with_secret(mut self, namespace: &str, name: &str, password: &str) -> Self {
+        let data = json!({"password": BASE64_STANDARD.encode(password)});
+        self.cluster.push(json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"namespace": namespace, "name": name}, "data": data}));
+        self
+    }
+
+    pub fn preview(&self) -> Answer {
+        let mut bench = self.clone();
+        bench.xr["metadata"]["creationTimestamp"] = Value::Null;
+        bench.reconcile()
+    }
+
+    /// What a reconcile would answer, without applying it.
+    pub fn peek(&self) -> Answer {
+        self.clone().reconcile()
+    }
+
+    /// Calls until the requirements stand still, then applies the answer unless it is fatal.
+    pub fn reconcile(&mut self) -> Answer {
+        let mut required = Default::default();
+        for call in 1..=6 {
+            let request = self.request(&required);
+            self.draws = self.draws.wrapping_add(1);
+            let draw = self.draws;
+            let outcome = compose(&request, &mut |bytes| {
+                bytes.iter_mut().zip(1_u8..).for_each(|(byte, n)| *byte = n.wrapping_mul(draw).wrapping_add(draw));
+                true
+            });
+            if outcome.fatal || outcome.requirements == required {
+                self.calls = call;
+                self.apply(&outcome);
+                return Answer(outcome);
+            }
+            required = outcome.requirements;
+        }
+        panic!("the requirements do not settle");
+    }
+
+    fn request(&self, required: &crate::model::Requirements) -> Request {
+        let observe = |(key, object): (&String, &Value)| {
+            (
+                key.clone(),
+                Observed {
+                    document: object.clone().into(),
+                    connection: self.details.get(key).cloned().unwrap_or_default(),
+                },
+            )
+        };
+        let fetch = |Selector { of, target }: &Selector| {
+            let matches = |object: &Document| match target {
+                Target::Named { namespace, name } => (object.namespace(), object.name()) == (Some(namespace), name),
+                Target::Labelled { key, value } => object.label(key) == Some(value),
+            };
+            let all = self.cluster.iter().chain(self.observed.values()).cloned().map(Document::from);
+            all.filter(|object| (object.group(), object.kind()) == (of.group(), of.kind) && matches(object)).collect()
+        };
+        let settings = self.settings.iter().map(|data| json!({"data": data}).into()).collect();
+        Request {
+            composite: Observed { document: self.xr.clone().into(), connection: self.published.clone() },
+            observed: self.observed.iter().map(observe).collect(),
+            input: self.input.clone().map(Document::from),
+            required: required
+                .resources
+                .iter()
+                .map(|(key, s)| (key.clone(), fetch(s)))
+                .chain([("settings".into(), settings)])
+                .collect(),
+            schemas: required.schemas.keys().map(|key| (key.clone(), self.provider_installed)).collect(),
+            offers_schemas: true,
+            ..Request::default()
+        }
+    }
+
+    fn apply(&mut self, outcome: &Outcome) {
+        let condition = |c: &Condition| json!({"type": c.kind, "reason": c.reason, "message": c.message});
+        self.xr["status"]["conditions"] = outcome.conditions.iter().map(condition).collect();
+        if outcome.fatal {
+            return;
+        }
+        let mut before = std::mem::take(&mut self.observed);
+        for (key, desired) in &outcome.resources {
+            let mut object = desired.resource.clone();
+            if suites::provider_crds().exists() {
+                assert_eq!(crds::faults(&object, &suites::provider_crds()), [""; 0]);
+            }
+            object["status"] = before.remove(key).map(|mut was| was["status"].take()).unwrap_or_default();
+            self.observed.insert(key.clone(), object);
+        }
+        self.published.extend(outcome.connection.clone());
+    }
+
+    /// The provider answers each probe with "absent", and makes everything else as it is asked for.
+    pub fn provide(&mut self) {
+        let secrets: Vec<Value> =
+            self.observed.values().chain(&self.cluster).filter(|o| o["kind"] == "Secret").cloned().collect();
+        for (key, object) in self.observed.iter_mut().filter(|(_, object)| object["kind"] != "Secret") {
+            if object["spec"]["managementPolicies"] == json!(["Observe"]) {
+                let message = "observe failed: external resource does not exist";
+                object["status"] = json!({"conditions": [{"type": "Synced", "status": "False", "message": message}]});
+                continue;
+            }
+            let mut actual = object["spec"]["forProvider"].clone();
+            if let Some(name) = actual["passwordSecretRef"]["name"].as_str() {
+                let stored = secrets.iter().find(|secret| secret["metadata"]["name"] == name);
+                let stored = stored.and_then(|secret| crate::engine::secret_value(&secret.clone().into(), "password"));
+                let password = stored.unwrap_or_else(|| format!("{PASSWORD}-of-{name}"));
+                self.details.entry(key.clone()).or_default().insert("password".into(), password);
+            }
+            merge(
+                &mut actual,
+                yaml(
+                    "{id: an-id, address: db.example, port: 5432, publicIpAddress: 192.0.2.1, privateIpAddress: 10.0.0.3, connectionName: 'p:r:n'}",
+                ),
+            );
+            object["status"] = json!({"atProvider": actual, "conditions": [{"type": "Ready", "status": "True"}, {"type": "Synced", "status": "True"}]});
+        }
+    }
+
+    /// Reconciles and provides until nothing changes and the XR is ready.
+    #[track_caller]
+    pub fn live(mut self) -> Self {
+        for _ in 0..12 {
+            let before = (self.observed.clone(), self.details.clone());
+            let answer = self.reconcile();
+            answer.accepted();
+            self.provide();
+            if before == (self.observed.clone(), self.details.clone()) {
+                assert!(answer.is_ready(), "{:?}", answer.0.conditions);
+                return self;
+            }
+        }
+        panic!("no fixed point");
+    }
+
+    /// After the probe of the main resource has found one that looks like this.
+    pub fn finding(mut self, key: &str, at_provider: &Value) -> Self {
+        self.reconcile().accepted();
+        let conditions = json!([{"type": "Ready", "status": "True"}, {"type": "Synced", "status": "True"}]);
+        self.observed.get_mut(key).unwrap()["status"] = json!({"atProvider": at_provider, "conditions": conditions});
+        self
+    }
+
+    /// The connection keys that a workload would see.
+    pub fn connection(&self) -> BTreeMap<String, String> {
+        let Some(secret) = self.observed.get("connection") else { return self.published.clone() };
+        let value = |key: &String| (key.clone(), crate::engine::secret_value(&secret.clone().into(), key).unwrap());
+        secret["data"].as_object().unwrap().keys().map(value).collect()
+    }
+}
+
+pub struct Answer(pub Outcome);
+
+impl Answer {
+    #[track_caller]
+    pub fn accepted(&self) -> &Self {
+        assert_eq!(Diagnostic::join(&self.0.problems), "");
+        self
+    }
+
+    /// Asserts a Fatal whose message has each of these texts.
+    #[track_caller]
+    pub fn refused(&self, texts: &[&str]) {
+        let message = Diagnostic::join(&self.0.problems);
+        assert!(
+            self.0.fatal && !self.0.conditions[0].holds && texts.iter().all(|text| message.contains(text)),
+            "{message:?}"
+        );
+    }
+
+    #[track_caller]
+    pub fn noted(&self, text: &str) -> &Self {
+        let accepted = &self.accepted().0.conditions[0];
+        assert!(accepted.holds && accepted.message.contains(text), "{accepted:?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn waits(&self, reason: &str, texts: &[&str]) -> &Self {
+        let synced = &self.accepted().0.conditions[1];
+        assert!(
+            !synced.holds && synced.reason == reason && texts.iter().all(|text| synced.message.contains(text)),
+            "{synced:?}"
+        );
+        self
+    }
+
+    pub fn is_ready(&self) -> bool {
+        !self.0.fatal && !self.0.unready && self.0.resources.values().all(|desired| desired.ready)
+    }
+
+    pub fn keys(&self) -> Vec<&str> {
+        self.0.resources.keys().map(String::as_str).collect()
+    }
+
+    #[track_caller]
+    pub fn resource(&self, key: &str) -> &Value {
+        &self.0.resources.get(key).unwrap_or_else(|| panic!("no {key}: {:?}", self.0.conditions)).resource
+    }
+
+    #[track_caller]
+    pub fn fields(&self, key: &str) -> &Value {
+        &self.resource(key)["spec"]["forProvider"]
+    }
+
+    /// Asserts that `forProvider` has what this YAML has, where null means "left out".
+    #[track_caller]
+    pub fn sends(&self, key: &str, expected: &str) -> &Self {
+        fn cut(actual: &Value, shape: &Value) -> Value {
+            shape
+                .as_object()
+                .map_or_else(|| actual.clone(), |shape| shape.iter().map(|(k, v)| (k, cut(&actual[k], v))).collect())
+        }
+        let expected = yaml(&format!("{{{expected}}}"));
+        assert_eq!(cut(self.fields(key), &expected), expected);
+        self
+    }
+
+    #[track_caller]
+    pub fn cloud_name(&self) -> &str {
+        self.accepted().0.status["cloudName"].as_str().unwrap()
+    }
+
+    /// The keys of the managed resources whose deletion would reach the cloud, by Crossplane's rules.
+    pub fn deleting(&self) -> Vec<&str> {
+        let deletes = |spec: &Value| match spec["managementPolicies"].as_array() {
+            Some(list) if list[..] == ["*"] => spec["deletionPolicy"] != "Orphan",
+            Some(list) => list.contains(&json!("Delete")),
+            None => !spec.is_null(),
+        };
+        self.keys().into_iter().filter(|key| deletes(&self.resource(key)["spec"])).collect()
+    }
+}
