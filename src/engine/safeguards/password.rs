@@ -90,12 +90,14 @@ pub fn plan<'a>(
         // A provider reads a missing Secret as an empty password.
         let is_filled =
             || lookups.secret(namespace, name).flatten().is_some_and(|secret| secret_value(secret, key).is_some());
-        if current == Some(&reference) || call.claim.is_preview || (verdict.manages() && is_filled()) {
+        // A replacement under way ends first: what the provider publishes until then may not be in force.
+        let may_switch = verdict.manages() && plan.published.is_some() == fingerprint.is_some();
+        if current == Some(&reference) || call.claim.is_preview || (may_switch && is_filled()) {
             plan.fields = fields(&reference, false);
             plan.record = PasswordRecord { revision: revision.max(before.revision), ..PasswordRecord::default() };
             return Some(plan);
         }
-        if verdict.manages() {
+        if may_switch {
             let message = format!("waiting for the Secret {namespace}/{name} to have a value under the key {key}");
             plan.wait = Some(Wait { reason: Reason::PasswordMissing, message });
         }
