@@ -161,13 +161,16 @@ impl Recipe for Rds {
 
         instance.unavailable = instance.text("status").filter(|status| is_down(status)).map(String::from);
 
+        // An instance from another Composition leaves some other snapshot, or none, until it is updated.
+        let leaves_snapshot =
+            instance.live.is_none_or(|live| live.text("finalSnapshotIdentifier") == Some(&cx.final_snapshot));
         let sql = if engine == RdsEngine::Postgres { Sql::Postgres } else { Sql::MySql };
         Drafts {
             main: instance,
             companions: group.into_iter().collect(),
             connection: Connection::sql(sql, (host, port), db_name.as_deref(), (&username, cx.password)),
             endpoint: host.map(String::from),
-            leaves_snapshot: true,
+            leaves_snapshot,
         }
     }
 }
