@@ -69,6 +69,7 @@ impl<'a> Assembly<'a> {
             let open = manages && (main_exists || draft.part.used_at.is_some());
             match estate.held.get(&draft.key) {
                 Some(held) if self.is_stale(held, Some(&draft)) => self.withdraw(&draft.key),
+                Some(_) if draft.part.used_at.is_some() && self.verdict.is_shut_out() => self.abandon(&draft.key),
                 _ => self.gate(draft, open),
             }
         }
@@ -105,7 +106,9 @@ impl<'a> Assembly<'a> {
             return self.probe(&draft);
         }
         if !open || password.is_some_and(|plan| plan.fields.is_none()) {
-            return self.hold(&draft.key);
+            // Composed afresh, since rivals go by what its record says of adopting.
+            let is_probing = is_main && held.is_some_and(Held::is_probe);
+            return if is_probing { self.probe(&draft) } else { self.hold(&draft.key) };
         }
 
         if let Some(fields) = password.and_then(|plan| plan.fields.clone()) {
@@ -176,9 +179,18 @@ impl<'a> Assembly<'a> {
     /// Drops an object, but first gives it the policy to leave with: a dropped one keeps what it has.
     /// Settings are deleted, as an orphaned one would stay in force. Nothing else is.
     pub fn retire(&mut self, key: &str) {
+        let is_setting = self.call.estate.held.get(key).is_some_and(|held| self.role(key, held) == Role::Setting);
+        self.drop_with(key, is_setting);
+    }
+
+    /// Lets go of a setting that was made ahead of the main resource. Whoever has that name now has this one too.
+    pub fn abandon(&mut self, key: &str) {
+        self.drop_with(key, false);
+    }
+
+    fn drop_with(&mut self, key: &str, deletes: bool) {
         self.handled.insert(key.into());
         let Some(held) = self.call.estate.held.get(key) else { return };
-        let deletes = self.role(key, held) == Role::Setting;
         if can_delete(held.document()) != deletes {
             let mut resource = repeat(held.document());
             let policy = if deletes { DeletionPolicy::Delete } else { DeletionPolicy::Orphan };

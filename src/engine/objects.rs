@@ -88,7 +88,8 @@ impl<'a> Objects<'a> {
 
     /// A resource that only looks: nothing but name, place and credentials.
     pub fn probe(&self, draft: &Draft) -> Value {
-        let record = Record { probe: true, adopting: self.adopting, ..self.record(draft) };
+        let anchored = self.call.estate.is_anchored();
+        let record = Record { probe: true, adopting: self.adopting, anchored, ..self.record(draft) };
         let fields = draft.part.identifying.iter().filter_map(|name| Some((*name, draft.fields.get(name)?.clone())));
         let mut probe = self.resource(draft, &record, fields.collect());
         set_policy(&mut probe, self.call.claim.scope(), DeletionPolicy::Orphan, false);

@@ -18,6 +18,7 @@ pub fn settle(assembly: &mut Assembly, findings: &Findings) {
             }
             Role::Helper => {}
             Role::Setting if assembly.is_stale(held, None) => assembly.retire(key),
+            Role::Setting if assembly.verdict.is_shut_out() => assembly.abandon(key),
             Role::Setting if !assembly.verdict.manages() || is_in_use(call, key, held) => assembly.keep(key),
             Role::Setting => assembly.retire(key),
             Role::Data | Role::Kept if !held.is_live() => assembly.retire(key),

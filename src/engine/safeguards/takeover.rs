@@ -50,6 +50,12 @@ impl<'a> Verdict<'a> {
         self.step == Step::Manage
     }
 
+    /// Whether the cloud name has turned out not to be this claim's to use.
+    pub fn is_shut_out(&self) -> bool {
+        let reasons = [Reason::NameInUse, Reason::AlreadyExists, Reason::NothingToAdopt];
+        self.wait.as_ref().is_some_and(|wait| reasons.contains(&wait.reason))
+    }
+
     /// If the resource is a stranger's, says what it is and what adopting it would change.
     pub fn with_report(
         mut self,
@@ -96,7 +102,13 @@ pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings
     let Some(main) = main else { return if probes { probing(Step::Probe) } else { Verdict::MANAGE } };
     // Its status would be taken for the new name's, so it is never pointed elsewhere.
     let moved = main.site().is_some_and(|site| !site.same_target(&settled.site));
-    if moved || (main.is_probe() && !probes) || (!main.is_probe() && settled.adopting) {
+    // Rivals passed it by while it was only there to adopt, so it goes to the back of the queue.
+    let was_adopting = main.record.as_ref().is_some_and(|record| record.probe && record.adopting);
+    if moved
+        || (was_adopting && !settled.adopting)
+        || (main.is_probe() && !probes)
+        || (!main.is_probe() && settled.adopting)
+    {
         return probing(Step::Withdraw);
     }
     if !main.is_probe() {
