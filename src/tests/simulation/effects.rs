@@ -137,7 +137,10 @@ impl World {
     /// The claim is about to lose hold of its resource. It is owed a way back unless its inputs have drifted
     /// and the author has not pinned them.
     fn part(&mut self, who: Who, care: Care) -> Verdict {
-        if care == Care::Pinned && self.judge.standing(who).drift == Drift::Pinnable && self.is_accepted(who)? {
+        let is_pinnable = care == Care::Pinned && self.judge.standing(who).drift == Drift::Pinnable;
+        // Until the cloud has reported the resource, nobody knows which project the ProviderConfig chose.
+        if is_pinnable && self.is_accepted(who)? && self.composite(who).is_some_and(|xr| xr.status.get("id").is_some())
+        {
             let notes = self.composite(who).map(|xr| xr.answer.notes.clone()).unwrap_or_default();
             for line in notes.iter().filter_map(Line::pin) {
                 self.commit(who, line);
@@ -261,6 +264,7 @@ impl World {
         if id.kind == self.claim(who).entry.service.main.api.kind {
             self.part(who, Care::Hasty)?;
         }
+        self.judge.lost(self.cluster.objects[id].controller());
         self.cluster.remove(id);
         self.count(Milestone::LostManaged);
         self.compose(who)

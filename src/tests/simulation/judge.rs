@@ -36,6 +36,7 @@ struct Tenure {
     deleted: bool,
     /// The databases that it created, by their instance's serial.
     contents: BTreeMap<u64, Address>,
+    has_lost_an_object: bool,
 }
 
 impl Tenure {
@@ -106,6 +107,10 @@ impl Judge {
         self.tenure(&xr.uid).deleted = true;
     }
 
+    pub fn lost(&mut self, xr: &str) {
+        self.tenure(xr).has_lost_an_object = true;
+    }
+
     /// A refusal can take back a Delete, and never grant one.
     pub fn composed(&mut self, xr: &Composite, claim: &Claim, site: &Site, cloud: &Cloud) {
         let Self { tenures, coverage, .. } = self;
@@ -114,6 +119,10 @@ impl Judge {
         if is_accepted {
             tenure.env = claim.parameter("env").map(Into::into);
             tenure.may_copy |= site.lets_adopt(claim.namespace);
+            // A database whose managed resource was lost looks like one that is yet to be made, and may be renamed.
+            if let Some(asked) = claim.parameter("dbName").filter(|_| tenure.has_lost_an_object) {
+                tenure.contents.retain(|_, first| first.name == asked);
+            }
             if std::mem::take(&mut tenure.inherited) {
                 coverage.count(Milestone::SwitchOver);
             }

@@ -36,7 +36,7 @@ use history::Failure;
 use invariant::Invariant;
 
 const QUICK_HISTORIES: u64 = 400;
-const MOST_TOLD: usize = 30;
+const MOST_TOLD: usize = 5;
 
 fn number(variable: &str) -> Option<u64> {
     let value = std::env::var(variable).ok()?;
