@@ -1,0 +1,114 @@
+//! The real parts: a registry, etcd, the API server, its garbage collector and Crossplane.
+
+use std::fs;
+use std::net::TcpStream;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::api::{Api, PROXY_PORT, named};
+use super::object::secret_data;
+use super::process::{Run, kubectl};
+use super::{sandbox, tools, wait};
+
+pub const REGISTRY: &str = "127.0.0.1:5000";
+pub const SYSTEM: &str = "crossplane-system";
+const TOKEN: &str = "end-to-end";
+
+pub fn start_registry() -> Result<()> {
+    let config = json!({
+        "version": 0.1,
+        "log": {"level": "warn", "accesslog": {"disabled": true}},
+        "storage": {"inmemory": {}},
+        "http": {"addr": REGISTRY},
+    });
+    fs::write(sandbox::folder().join("registry.yaml"), config.to_string())?;
+    program("docker-registry", "serve registry.yaml").serve("registry")?;
+    wait::until("the registry listens", || Ok(TcpStream::connect(REGISTRY).map(drop)?))
+}
+
+pub fn start_kubernetes() -> Result<()> {
+    let folder = sandbox::folder();
+    fs::write(folder.join("tokens"), format!("{TOKEN},admin,1,\"system:masters\"\n"))?;
+    let key = rcgen::KeyPair::generate()?;
+    fs::write(folder.join("accounts.key"), key.serialize_pem())?;
+    fs::write(folder.join("accounts.pub"), key.public_key_pem())?;
+    let kubeconfig = json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "current-context": "e2e",
+        "contexts": [{"name": "e2e", "context": {"cluster": "e2e", "user": "admin"}}],
+        "clusters": [{"name": "e2e", "cluster": {
+            "server": "https://127.0.0.1:6443",
+            "certificate-authority": folder.join("api/apiserver.crt"),
+        }}],
+        "users": [{"name": "admin", "user": {"token": TOKEN}}],
+    });
+    fs::write(folder.join("kubeconfig"), kubeconfig.to_string())?;
+
+    program("etcd", "--data-dir=etcd --unsafe-no-fsync").serve("etcd")?;
+    program(
+        "kube-apiserver",
+        "--etcd-servers=http://127.0.0.1:2379 --cert-dir=api --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
+         --service-account-key-file=accounts.pub --service-account-signing-key-file=accounts.key \
+         --service-account-issuer=https://kubernetes.default.svc --token-auth-file=tokens --authorization-mode=RBAC \
+         --service-cluster-ip-range=10.0.0.0/24 --endpoint-reconciler-type=none --enable-priority-and-fairness=false",
+    )
+    .serve("kube-apiserver")?;
+    wait::until("the API server is ready", || kubectl("get --raw /readyz").run())?;
+
+    kubectl(&format!("proxy --port={PROXY_PORT}")).serve("kubectl-proxy")?;
+    wait::until("the proxy listens", || Ok(TcpStream::connect(("127.0.0.1", PROXY_PORT)).map(drop)?))
+}
+
+/// What the Helm chart does, less webhooks, the RBAC manager and the activation policy `*`.
+pub fn start_crossplane(api: &Api) -> Result<()> {
+    let folder = sandbox::folder();
+    api.create(&named("v1", "Namespace", "", SYSTEM))?;
+    api.create(&named("v1", "ServiceAccount", SYSTEM, "crossplane"))?;
+    // `core init` applies these too, but uses them before they are established.
+    kubectl("apply --server-side --filename").arg(tools::core_crds()).run()?;
+    wait::until("core's CRDs are established", || kubectl("wait --for=condition=Established crds --all").run())?;
+
+    // It finds the kinds that exist now at once, and later ones within 30 s.
+    program(
+        "kube-controller-manager",
+        "--kubeconfig=kubeconfig --controllers=garbagecollector,namespace --leader-elect=false --secure-port=0 \
+         --kube-api-qps=200 --kube-api-burst=400",
+    )
+    .serve("kube-controller-manager")?;
+
+    program("crossplane-core", "core init --enable-webhooks=false")
+        .env("CRDS_PATH", tools::core_crds())
+        .envs([("TLS_CA_SECRET_NAME", "crossplane-root-ca"), ("TLS_CLIENT_SECRET_NAME", "crossplane-tls-client")])
+        .run()?;
+    mount_secret(api, "crossplane-tls-client", &folder.join("client"))?;
+    fs::create_dir(folder.join("xpkg-cache"))?;
+    // With --debug it logs each reconcile, which is how scenarios count them. They compress days of
+    // events into seconds, which at the usual burst of 100 would throttle an XR for five minutes.
+    program(
+        "crossplane-core",
+        "core start --debug --enable-webhooks=false --tls-client-certs-dir=client --metrics-port=18080 \
+         --health-probe-port=18081 --circuit-breaker-burst=2000 --xpkg-cache-dir",
+    )
+    .arg(folder.join("xpkg-cache"))
+    .serve("crossplane")?;
+    wait::until("Crossplane is ready", || api.fetch("http://127.0.0.1:18081/readyz").map(drop))
+}
+
+/// Writes a Secret of Crossplane's namespace to a folder, as a volume would show it.
+pub fn mount_secret(api: &Api, name: &str, folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    for (key, value) in secret_data(&api.get(&named("v1", "Secret", SYSTEM, name))?)? {
+        fs::write(folder.join(key), value)?;
+    }
+    Ok(())
+}
+
+fn program(name: &str, arguments: &str) -> Command {
+    let mut command = Command::new(name);
+    command.args(arguments.split_whitespace()).current_dir(sandbox::folder());
+    command
+}

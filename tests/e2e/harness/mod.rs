@@ -1,0 +1,122 @@
+//! One cluster for the whole run. Only the kubelet and the provider are played.
+
+pub mod api;
+mod claim;
+mod control_plane;
+mod kubelet;
+pub mod object;
+mod offering;
+pub mod page;
+pub mod process;
+pub mod provider;
+pub mod reconciles;
+pub mod recording;
+pub mod sandbox;
+mod stand_ins;
+pub mod tools;
+pub mod wait;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::process::Command;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use anyhow::{Result, anyhow, bail};
+use serde_json::{Value, json};
+
+pub use claim::Claim;
+
+pub use offering::Offering;
+
+use api::{Api, named};
+use control_plane::REGISTRY;
+use kubelet::Kubelet;
+use object::entries;
+use process::{Run, kubectl};
+use provider::Provider;
+
+pub struct Cluster {
+    pub api: Arc<Api>,
+    pub kubelet: Arc<Kubelet>,
+    pub provider: Arc<Provider>,
+}
+
+impl Cluster {
+    /// Crossplane with nothing installed, and a registry with what the README's first block pushes.
+    pub fn start() -> Result<Self> {
+        let api = Arc::new(Api::new());
+        control_plane::start_registry()?;
+        thread::scope(|scope| {
+            let packages = scope.spawn(|| stand_ins::push().and_then(|()| readme_step(0)));
+            control_plane::start_kubernetes()?;
+            control_plane::start_crossplane(&api)?;
+            stand_ins::mirror(&api)?;
+            packages.join().map_err(|_| anyhow!("building the packages panicked"))?
+        })?;
+        Ok(Self { kubelet: Kubelet::start(Arc::clone(&api)), provider: Provider::new(Arc::clone(&api)), api })
+    }
+
+    /// Runs the README's second block, and starts the provider.
+    pub fn install(&self) -> Result<()> {
+        readme_step(1)?;
+        self.provider.start()
+    }
+
+    pub fn open_shell(&self) -> Result<()> {
+        eprintln!(
+            "\nkubectl in this shell reaches the cluster. Leaving the shell ends it. Try:\n\n  \
+             kubectl create namespace payments-prod-infra\n  \
+             kubectl apply -f examples/cloudsql-instance-gcp/claim.yaml\n  \
+             kubectl get claim,managed,secrets --namespace payments-prod-infra\n"
+        );
+        // Without --norc, a profile could point KUBECONFIG at a real cluster.
+        Command::new("bash").arg("--norc").env("PS1", r"playground \W$ ").current_dir(tools::checkout()).status()?;
+        Ok(())
+    }
+
+    /// The site's settings, which start as `presets/per-domain.yaml`.
+    pub fn settings(&self) -> Result<Value> {
+        self.api.get(&named("apiextensions.crossplane.io/v1beta1", "EnvironmentConfig", "", "platform-settings"))
+    }
+
+    /// Wakes every XR without writing to it, by touching the settings that they all require.
+    pub fn wake_all(&self) -> Result<()> {
+        let settings = self.settings()?;
+        let touched = json!({"metadata": {"annotations": {"e2e/touched": settings["metadata"]["resourceVersion"]}}});
+        self.api.patch(&settings, "", &touched).map(drop)
+    }
+
+    /// Saves every claim, XR, managed resource and package beside the logs.
+    pub fn dump(&self) -> Result<()> {
+        let objects = kubectl("get claim,composite,managed,pkg --all-namespaces --output=yaml").run();
+        Ok(fs::write(sandbox::folder().join("objects.log"), objects.unwrap_or_else(|error| error.to_string()))?)
+    }
+}
+
+/// The clouds that have a Configuration.
+pub fn clouds() -> Result<Vec<String>> {
+    let folders = entries(&tools::checkout().join("package/install"))?;
+    let names = folders.iter().filter_map(|folder| folder.file_name()?.to_str());
+    Ok(names.filter(|name| *name != "base").map(String::from).collect())
+}
+
+fn readme_step(index: usize) -> Result<()> {
+    let Ok(blocks) = <[String; 2]>::try_from(page::shell_blocks("README.md", "## Install")?) else {
+        bail!("the README's Install section needs two `sh` blocks: one that pushes, and one that installs");
+    };
+    page::run(&blocks[index], &[("REGISTRY", &format!("{REGISTRY}/myorg"))]).map(drop)
+}
+
+/// The played parts retry, so their errors go to a log of their own and fail no scenario by themselves.
+fn log(name: &str, line: &str) {
+    let file = File::options().create(true).append(true).open(sandbox::folder().join(format!("{name}.log")));
+    if file.and_then(|mut file| writeln!(file, "{line}")).is_err() {
+        eprintln!("{name}: {line}");
+    }
+}
+
+/// A scenario that panics must not take the others with it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,83 @@
+//! What the packages offer, read from `compositions/`, `xrds/` and `examples/`.
+
+use anyhow::{Context, Result};
+use serde_json::{Map, Value, json};
+
+use super::object::{Object, entries, read_folder, read_yaml};
+use super::tools;
+
+/// A Composition, and what it takes to ask for it.
+#[derive(Clone)]
+pub struct Offering {
+    pub composition: Value,
+    pub xrd: Value,
+    /// The parameters that the XRD requires, with an example's values.
+    required: Map<String, Value>,
+    index: usize,
+}
+
+impl Offering {
+    pub fn all() -> Result<Vec<Self>> {
+        let root = tools::checkout();
+        let xrds = read_folder(&root.join("xrds"))?;
+        let files = entries(&root.join("examples"))?.into_iter().map(|folder| folder.join("xr.yaml"));
+        let examples =
+            files.filter(|file| file.is_file()).map(|file| read_yaml(&file)).collect::<Result<Vec<_>>>()?.concat();
+
+        let offering = |(index, composition): (usize, Value)| {
+            let served = &composition["spec"]["compositeTypeRef"];
+            let serves = |xrd: &&Value| {
+                api_version(xrd) == served["apiVersion"] && xrd["spec"]["names"]["kind"] == served["kind"]
+            };
+            let xrd = xrds.iter().find(serves).with_context(|| format!("{} has no XRD", composition.title()))?.clone();
+            let example =
+                examples.iter().find(|xr| xr["apiVersion"] == served["apiVersion"] && xr["kind"] == served["kind"]);
+            let example = &example.with_context(|| format!("{} has no example", xrd.title()))?["spec"]["parameters"];
+            let required = parameter_schema(&xrd).items("/required").iter().map(|name| name.text(""));
+            let required = required.map(|name| (name.to_owned(), example[name].clone())).collect();
+            Ok(Self { composition, xrd, required, index })
+        };
+        read_folder(&root.join("compositions"))?.into_iter().enumerate().map(offering).collect()
+    }
+
+    pub fn name(&self) -> &str {
+        self.composition.name()
+    }
+
+    pub fn parameter_schema(&self) -> &Value {
+        parameter_schema(&self.xrd)
+    }
+
+    /// The least claim, or namespaced XR, that selects this Composition. Its namespace,
+    /// `<purpose><number>-<env>-infra`, and so its cloud name, are its own.
+    pub fn manifest(&self, purpose: &str, env: &str) -> Value {
+        let labels = &self.composition["metadata"]["labels"];
+        let selector =
+            json!({"matchLabels": {"provider": labels["provider"], "resource-type": labels["resource-type"]}});
+        let mut spec = json!({"parameters": self.required, "writeConnectionSecretToRef": {"name": "main-conn"}});
+        let names = match self.xrd["spec"].get("claimNames") {
+            Some(claim_names) => {
+                spec["compositionSelector"] = selector;
+                claim_names
+            }
+            None => {
+                spec["crossplane"]["compositionSelector"] = selector;
+                &self.xrd["spec"]["names"]
+            }
+        };
+        json!({
+            "apiVersion": api_version(&self.xrd),
+            "kind": names["kind"],
+            "metadata": {"name": "main", "namespace": format!("{purpose}{}-{env}-infra", self.index), "labels": {"team": "e2e"}},
+            "spec": spec,
+        })
+    }
+}
+
+fn api_version(xrd: &Value) -> String {
+    format!("{}/{}", xrd.text("/spec/group"), xrd.text("/spec/versions/0/name"))
+}
+
+fn parameter_schema(xrd: &Value) -> &Value {
+    &xrd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]["parameters"]
+}

@@ -1,0 +1,61 @@
+//! Where the real programs and the providers' CRDs are.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+const PROGRAMS: [&str; 12] = [
+    "buildah",
+    "crane",
+    "crossplane",
+    "crossplane-core",
+    "docker-registry",
+    "etcd",
+    "ip",
+    "kube-apiserver",
+    "kube-controller-manager",
+    "kubectl",
+    "tar",
+    "unshare",
+];
+
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Holds one folder of CRDs for each cloud.
+pub fn provider_crds() -> PathBuf {
+    checkout().join(env::var_os("FUNCTION_PLATFORM_CRDS").unwrap_or_else(|| "../shared/crds".into()))
+}
+
+pub fn core_crds() -> PathBuf {
+    installed().join("core-crds")
+}
+
+/// `PATH` with what `scripts/install-tools` installed first, and `ip`'s folder last.
+pub fn path() -> Result<OsString> {
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let first = [installed().join("bin"), installed().join("cluster/bin")];
+    Ok(env::join_paths(first.into_iter().chain(env::split_paths(&inherited)).chain(["/usr/sbin".into()]))?)
+}
+
+pub fn check() -> Result<()> {
+    let path = path()?;
+    let missing: Vec<_> =
+        PROGRAMS.into_iter().filter(|name| !env::split_paths(&path).any(|dir| dir.join(name).is_file())).collect();
+    ensure!(missing.is_empty(), "{} not found; run scripts/install-tools", missing.join(", "));
+    ensure!(core_crds().is_dir(), "{} not found; run scripts/install-tools", core_crds().display());
+    ensure!(
+        provider_crds().is_dir(),
+        "{} not found; set FUNCTION_PLATFORM_CRDS as docs/end-to-end.md says",
+        provider_crds().display()
+    );
+    Ok(())
+}
+
+fn installed() -> PathBuf {
+    env::var_os("FUNCTION_PLATFORM_TOOLS")
+        .map_or_else(|| env::home_dir().unwrap_or_default().join(".cache/function-platform"), PathBuf::from)
+}

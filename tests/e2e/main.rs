@@ -1,0 +1,90 @@
+//! The packages under a real Crossplane. `scripts/e2e` runs this; docs/end-to-end.md describes it.
+
+#[allow(dead_code, reason = "shared with the simulation, which uses more of it")]
+#[path = "../support/cloud/mod.rs"]
+mod cloud;
+mod harness;
+mod scenarios;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use libtest_mimic::{Arguments, Trial};
+
+use harness::{Cluster, sandbox, tools};
+use scenarios::{Phase, Scenario};
+
+/// Scenarios mostly wait for Crossplane, so many more of them than cores run at once.
+const SCENARIOS_AT_ONCE: usize = 16;
+
+fn main() -> Result<ExitCode> {
+    let playground = std::env::args().any(|arg| arg == "--playground");
+    let mut args = Arguments::from_iter(std::env::args().filter(|arg| arg != "--playground"));
+    if !std::mem::take(&mut args.ignored) && !args.include_ignored {
+        eprintln!("e2e: not run, as it takes minutes; run scripts/e2e");
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let mut scenarios = scenarios::all()?;
+    scenarios.retain(|scenario| !args.is_filtered_out(&Trial::test(&scenario.name, || Ok(()))));
+    ensure!(!scenarios.is_empty(), "no scenario matches; scripts/e2e --list shows their names");
+    if args.list {
+        scenarios.iter().for_each(|scenario| println!("{}", scenario.name));
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    if !sandbox::is_entered() {
+        if let Err(missing) = tools::check().and_then(|()| sandbox::check()) {
+            let required = std::env::var_os("FUNCTION_PLATFORM_REQUIRE_SUITES").is_some_and(|value| value == "1");
+            ensure!(!required && !playground, "the cluster cannot start: {missing:#}");
+            eprintln!("e2e: SKIPPED: {missing:#}");
+            return Ok(ExitCode::SUCCESS);
+        }
+        return Err(sandbox::enter());
+    }
+
+    let folder = sandbox::furnish()?;
+    eprintln!("e2e: logs are in {}, which stays if the run fails", folder.display());
+    let cluster = Arc::new(timed("built and pushed the packages, and started Crossplane", Cluster::start)?);
+    let passed = if playground {
+        timed("installed the packages", || cluster.install())?;
+        cluster.open_shell()?;
+        true
+    } else {
+        run(&cluster, &args, scenarios)?
+    };
+    if passed {
+        sandbox::clear(&folder).map(|()| ExitCode::SUCCESS)
+    } else {
+        cluster.dump().map(|()| ExitCode::FAILURE)
+    }
+}
+
+fn run(cluster: &Arc<Cluster>, args: &Arguments, mut scenarios: Vec<Scenario>) -> Result<bool> {
+    let mut passes = |phase, threads| {
+        let trials: Vec<Trial> = scenarios
+            .extract_if(.., |scenario| scenario.phase == phase)
+            .map(|Scenario { name, run, .. }| {
+                let cluster = Arc::clone(cluster);
+                Trial::test(name, move || run(&cluster).map_err(|error| format!("{error:?}").into()))
+            })
+            .collect();
+        let args = Arguments { test_threads: Some(threads), ..args.clone() };
+        trials.is_empty() || !libtest_mimic::run(&args, trials).has_failed()
+    };
+
+    let empty = passes(Phase::Empty, 1);
+    timed("installed the packages", || cluster.install())?;
+    let together = passes(Phase::Together, args.test_threads.unwrap_or(SCENARIOS_AT_ONCE));
+    let alone = passes(Phase::Alone, 1);
+    Ok(empty && together && alone)
+}
+
+fn timed<T>(what: &str, step: impl FnOnce() -> Result<T>) -> Result<T> {
+    let started = Instant::now();
+    let value = step()?;
+    eprintln!("e2e: {what} in {} s", started.elapsed().as_secs());
+    Ok(value)
+}

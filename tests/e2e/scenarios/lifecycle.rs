@@ -1,0 +1,185 @@
+//! The life of one claim or namespaced XR in a protected env, from its creation to its deletion.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use crate::cloud::{self, Action, Call, Holds, Kind};
+use crate::harness::api::named;
+use crate::harness::object::{Object, entries};
+use crate::harness::provider::{Restraint, WITHHELD};
+use crate::harness::tools::checkout;
+use crate::harness::{Claim, Cluster, Offering, wait};
+
+pub fn of_an_orphan(cluster: &Cluster, offering: &Offering) -> Result<()> {
+    let mut manifest = offering.manifest("life", "prod");
+    manifest["spec"]["parameters"]["env"] = json!("prod");
+    cluster.provider.restrain(manifest.namespace(), Some(Restraint::Ignore));
+    let claim = Claim::apply(cluster, manifest)?;
+
+    shows_the_providers_error(&claim).context("a provider's error appears on the claim")?;
+    is_ready_only_after_its_resources(&claim).context("it turns Ready only after its resources")?;
+    names_provider_configs_that_exist(&claim).context("its ProviderConfigs are the installed ones")?;
+    publishes_the_documented_keys(&claim, offering).context("its Secret holds the documented keys")?;
+    the_api_server_rejects_bad_edits(&claim, offering).context("the API server rejects bad edits")?;
+    the_function_refuses_delete(&claim).context("an edit that the function refuses changes nothing")?;
+    leaves_its_resources_behind(&claim).context("deleting it orphans its resources")
+}
+
+fn shows_the_providers_error(claim: &Claim) -> Result<()> {
+    const ERROR: &str = "QuotaExceeded: the account has reached its limit";
+    let provider = &claim.cluster.provider;
+    let name = wait::until("the claim shows its cloud name", || {
+        let claim = claim.get()?;
+        claim["status"]["cloudName"]
+            .as_str()
+            .map(String::from)
+            .with_context(|| format!("its status is {:#}", claim["status"]))
+    })?;
+    provider.cloud(|cloud| cloud.fail(Call::Create, &name, ERROR));
+    provider.restrain(claim.namespace(), Some(Restraint::ReadyOnly(BTreeSet::new())));
+    claim.wait_for("CloudSynced", "False", ERROR)?;
+    claim.get()?.condition("Ready", "False")?;
+    provider.cloud(|cloud| cloud.heal(&name));
+    Ok(())
+}
+
+/// Whenever all but one of the resources are Ready, Crossplane reconciles before that one may follow.
+fn is_ready_only_after_its_resources(claim: &Claim) -> Result<()> {
+    let mut admitted = BTreeSet::new();
+    loop {
+        let mut waiting = wait::until("a resource waits to be Ready, or the claim is Ready", || {
+            let is_ready = claim.get()?.condition("Ready", "True").map(drop);
+            let mut unready = claim.managed()?;
+            let is_withheld =
+                |mr: &Value| mr.condition("Ready", "False").is_ok_and(|ready| ready["reason"] == WITHHELD);
+            unready.retain(|mr| is_withheld(mr) && !admitted.contains(mr.uid()));
+            if unready.is_empty() { is_ready.map(|()| unready) } else { Ok(unready) }
+        })?;
+        let Some(last) = waiting.pop() else { break };
+        if waiting.is_empty() {
+            claim.reconcile()?;
+            for early in [claim.xr()?, claim.get()?] {
+                ensure!(
+                    early.condition("Ready", "True").is_err(),
+                    "{} is Ready before {}",
+                    early.title(),
+                    last.title()
+                );
+            }
+            waiting.push(last);
+        }
+        admitted.extend(waiting.iter().map(|mr| mr.uid().to_owned()));
+        claim.cluster.provider.restrain(claim.namespace(), Some(Restraint::ReadyOnly(admitted.clone())));
+    }
+
+    // A resource that is composed only now would show that Ready came too soon.
+    claim.reconcile()?;
+    for mr in claim.managed()? {
+        mr.condition("Ready", "True")?;
+    }
+    claim.cluster.provider.restrain(claim.namespace(), None);
+    claim.wait_until_ready()
+}
+
+fn names_provider_configs_that_exist(claim: &Claim) -> Result<()> {
+    for mr in claim.managed()? {
+        let family = mr.text("/apiVersion").split(['.', '/']).skip(1).take_while(|word| *word != "io");
+        let api_version = format!("{}.io/v1beta1", family.collect::<Vec<_>>().join("."));
+        let reference = &mr["spec"]["providerConfigRef"];
+        let kind = reference["kind"].as_str().unwrap_or("ProviderConfig");
+        let namespace = if kind == "ProviderConfig" { mr.namespace() } else { "" };
+        claim.cluster.api.get(&named(&api_version, kind, namespace, reference.text("/name")))?;
+    }
+    Ok(())
+}
+
+fn publishes_the_documented_keys(claim: &Claim, offering: &Offering) -> Result<()> {
+    let documented = documented_keys(offering)?;
+    let connection = wait::until("the Secret is there", || claim.connection())?;
+    ensure!(connection.keys().eq(&documented), "it holds {:?}, and the docs say {documented:?}", connection.keys());
+    ensure!(connection.values().all(|value| !value.is_empty()), "a value is empty: {connection:?}");
+    if connection.contains_key("password") { claim.can_log_in() } else { Ok(()) }
+}
+
+/// The kind's reference page lists its Compositions, and then has a section for each cloud, in the same order.
+fn documented_keys(offering: &Offering) -> Result<BTreeSet<String>> {
+    let row = format!("| `{}` |", offering.name().trim_end_matches("-namespaced"));
+    let pages = entries(&checkout().join("docs/reference"))?.into_iter().map(fs::read_to_string);
+    let page = pages.flatten().find(|page| page.contains(&row)).context("no reference page lists the Composition")?;
+
+    let table =
+        page.lines().skip_while(|line| *line != "## Compositions").skip(1).take_while(|line| !line.starts_with('#'));
+    let mut clouds: Vec<_> =
+        table.filter(|line| line.starts_with("| `")).filter_map(|line| line.split('`').nth(3)).collect();
+    clouds.dedup();
+    let lists = page.lines().filter_map(|line| line.strip_prefix("Connection keys: "));
+    let cloud = offering.composition.text("/metadata/labels/provider");
+    let (_, keys) = clouds.into_iter().zip(lists).find(|(each, _)| *each == cloud).context("the page lists no keys")?;
+    Ok(keys.split('`').skip(1).step_by(2).map(String::from).collect())
+}
+
+fn the_api_server_rejects_bad_edits(claim: &Claim, offering: &Offering) -> Result<()> {
+    let rejects = |parameter: &str, value: &str, words: &str| match claim.edit(json!({parameter: value})) {
+        Ok(()) => bail!("{parameter}: {value} was admitted"),
+        Err(error) => {
+            let message = format!("{error:#}");
+            ensure!(["422", parameter, words].iter().all(|part| message.contains(part)), "{parameter}: {message}");
+            Ok(())
+        }
+    };
+    let parameters = offering.parameter_schema()["properties"].as_object().into_iter().flatten();
+    let enums: Vec<_> = parameters.filter(|(_, schema)| schema.get("enum").is_some()).collect();
+    ensure!(!enums.is_empty(), "the XRD has no enum, not even deletionPolicy");
+    for (name, _) in enums {
+        rejects(name, "Sometimes", "Unsupported value")?;
+    }
+    rejects("env", "dev", "cannot change")
+}
+
+/// Only the function knows that the env is protected.
+fn the_function_refuses_delete(claim: &Claim) -> Result<()> {
+    let specs = || -> Result<BTreeMap<String, Value>> {
+        let state = |mr: Value| {
+            (mr.title(), json!([mr.uid(), mr["metadata"]["labels"], mr["metadata"]["annotations"], mr["spec"]]))
+        };
+        Ok(claim.managed()?.into_iter().map(state).collect())
+    };
+    claim.wait_until_still()?;
+    let before = specs()?;
+    claim.edit(json!({"deletionPolicy": "Delete", "tags": {"edited": "yes"}}))?;
+    claim.wait_for("Accepted", "False", "deletionPolicy")?;
+    let after = specs()?;
+    ensure!(after == before, "the managed resources were {before:#?}\nand are {after:#?}");
+
+    // The tag arrives once the refused part is gone, so the refusal is what held it back.
+    claim.edit(json!({"deletionPolicy": null}))?;
+    claim.wait_until_tagged("edited")?;
+    claim.wait_until_ready()
+}
+
+fn leaves_its_resources_behind(claim: &Claim) -> Result<()> {
+    let provider = &claim.cluster.provider;
+    let mut kept = Vec::new();
+    for mr in claim.managed()? {
+        let kind = Kind::of(&mr).with_context(|| format!("{} is not played", mr.title()))?;
+        if matches!(kind.holds, Holds::Data | Holds::Setting) {
+            let address = provider.cloud(|cloud| cloud.resolve(&mr));
+            kept.push((address.with_context(|| format!("{} is not in the cloud", mr.title()))?, mr));
+        }
+    }
+    claim.delete()?;
+    for (address, mr) in kept {
+        let last = provider.departed(&mr).with_context(|| format!("the provider never saw {} go", mr.title()))?;
+        ensure!(
+            !cloud::allows(&last, Action::Delete),
+            "{} went with a policy that deletes: {}",
+            mr.title(),
+            last["spec"]
+        );
+        ensure!(provider.cloud(|cloud| cloud.resources().contains_key(&address)), "{address} was deleted");
+    }
+    Ok(())
+}

@@ -1,0 +1,175 @@
+//! What Crossplane's package manager makes of our packages.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::harness::api::named;
+use crate::harness::object::{Object, entries, read_folder, read_yaml};
+use crate::harness::process::{Run, kubectl};
+use crate::harness::tools::checkout;
+use crate::harness::{Cluster, Offering, clouds, page, wait};
+
+const PACKAGES: &str = "pkg.crossplane.io/v1";
+const EXTENSIONS: &str = "apiextensions.crossplane.io/v1";
+/// Dependents first, since Crossplane reinstalls a dependency that is still needed.
+const KINDS: [&str; 3] = ["Configuration", "Function", "Provider"];
+
+/// Each cloud's Configuration is all that is applied. What comes with it must be what the install
+/// manifests pin, under the same names, or the Compositions' `functionRef` would dangle.
+pub fn bring_their_dependencies(cluster: &Cluster) -> Result<()> {
+    let mut expected = manifests("base")?;
+    for cloud in clouds()? {
+        kubectl(&format!("apply --filename dist/package/install/{cloud}/configuration.yaml"))
+            .current_dir(checkout())
+            .run()?;
+        expected.extend(manifests(&cloud)?);
+        wait::until(&format!("the {cloud} Configuration has its dependencies"), || {
+            exactly_these_are_healthy(cluster, &expected)
+        })?;
+    }
+    wait::until("the API is complete", || api_is_complete(cluster))?;
+    // Providers are slow to install, so they stay for the next scenario.
+    uninstall(cluster, &["Configuration", "Function"])
+}
+
+pub fn work_as_plain_manifests(cluster: &Cluster) -> Result<()> {
+    for block in page::shell_blocks("docs/installing.md", "## Without the Configurations")? {
+        page::run(&block, &[])?;
+    }
+    let mut expected = all_manifests()?;
+    expected.retain(|package| package["kind"] != "Configuration");
+    wait::until("the packages are healthy", || exactly_these_are_healthy(cluster, &expected))?;
+    wait::until("the API is complete", || api_is_complete(cluster))?;
+    uninstall(cluster, &KINDS)?;
+    wait::until("the providers' CRDs are gone", || {
+        let served = kubectl("api-resources --output=name").run()?;
+        let left: Vec<_> = served.lines().filter(|name| name.ends_with(".upbound.io")).collect();
+        ensure!(left.is_empty(), "{left:?} remain");
+        Ok(())
+    })
+}
+
+pub fn are_installed(cluster: &Cluster) -> Result<()> {
+    exactly_these_are_healthy(cluster, &all_manifests()?)?;
+    api_is_complete(cluster)
+}
+
+pub fn have_their_runtime_configs(cluster: &Cluster) -> Result<()> {
+    let deployments = cluster.api.list("apps/v1", "Deployment")?;
+    let deployment_of = |package: &Value| {
+        let revision = package.text("/status/currentRevision");
+        deployments
+            .iter()
+            .find(|each| each.name() == revision)
+            .with_context(|| format!("{} has no Deployment", package.title()))
+    };
+
+    for function in cluster.api.list(PACKAGES, "Function")? {
+        let spec = &deployment_of(&function)?["spec"];
+        let container = &spec["template"]["spec"]["containers"][0];
+        ensure!(spec["replicas"] == 2, "the function has {} replicas", spec["replicas"]);
+        ensure!(container["securityContext"]["readOnlyRootFilesystem"] == true, "the function's root is writable");
+        for field in ["/readinessProbe", "/livenessProbe", "/resources/limits/memory"] {
+            ensure!(container.pointer(field).is_some(), "the function's container lacks {field}");
+        }
+    }
+    for cloud in clouds()? {
+        let providers = cluster.api.list(PACKAGES, "Provider")?;
+        for provider in providers.iter().filter(|provider| provider.name().contains(&format!("provider-{cloud}-"))) {
+            let deployment = deployment_of(provider)?;
+            let account = deployment.text("/spec/template/spec/serviceAccountName");
+            let account = cluster.api.get(&named("v1", "ServiceAccount", deployment.namespace(), account))?;
+            ensure!(account.name() == format!("provider-{cloud}"), "{} runs as {}", provider.title(), account.name());
+        }
+    }
+    Ok(())
+}
+
+pub fn admit_the_examples(cluster: &Cluster) -> Result<()> {
+    let mut stream = String::new();
+    for folder in entries(&checkout().join("examples"))?.iter().filter(|folder| folder.is_dir()) {
+        let file = Some(folder.join("claim.yaml")).filter(|claim| claim.is_file()).unwrap_or(folder.join("xr.yaml"));
+        for mut example in read_yaml(&file)? {
+            if !example.namespace().is_empty() {
+                example["metadata"]["namespace"] = "examples".into();
+            }
+            stream += &example.to_string();
+        }
+    }
+    cluster.api.create(&named("v1", "Namespace", "", "examples"))?;
+    kubectl("create --dry-run=server --filename -").run_with(&stream).map(drop)
+}
+
+fn manifests(package: &str) -> Result<Vec<Value>> {
+    read_folder(&checkout().join("dist/package/install").join(package))
+}
+
+fn all_manifests() -> Result<Vec<Value>> {
+    let folders = entries(&checkout().join("dist/package/install"))?;
+    Ok(folders.iter().map(|folder| read_folder(folder)).collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn installed(cluster: &Cluster, kinds: &[&str]) -> Result<Vec<Value>> {
+    Ok(kinds.iter().map(|kind| cluster.api.list(PACKAGES, kind)).collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn exactly_these_are_healthy(cluster: &Cluster, expected: &[Value]) -> Result<()> {
+    let installed = installed(cluster, &KINDS)?;
+    for package in &installed {
+        package.condition("Healthy", "True")?;
+    }
+    let summary = |packages: &[Value]| -> BTreeSet<String> {
+        packages.iter().map(|package| format!("{} from {}", package.title(), package.text("/spec/package"))).collect()
+    };
+    let (installed, expected) = (summary(&installed), summary(expected));
+    ensure!(installed == expected, "installed: {installed:#?}\nexpected: {expected:#?}");
+    Ok(())
+}
+
+/// Every XRD and Composition is there, and of the managed kinds only those that we activate.
+fn api_is_complete(cluster: &Cluster) -> Result<()> {
+    for offering in Offering::all()? {
+        let xrd = cluster.api.get(&offering.xrd)?;
+        xrd.condition("Established", "True")?;
+        if xrd["spec"].get("claimNames").is_some() {
+            xrd.condition("Offered", "True")?;
+        }
+        let composition = cluster.api.get(&offering.composition)?;
+        let function = composition.text("/spec/pipeline/0/functionRef/name");
+        cluster.api.get(&named(PACKAGES, "Function", "", function))?;
+    }
+
+    let mut activated = BTreeSet::new();
+    for cloud in clouds()? {
+        for policy in read_yaml(&checkout().join(format!("dist/package/{cloud}/activation.yaml")))? {
+            activated.extend(policy.items("/spec/activate").iter().map(|name| name.text("").to_owned()));
+        }
+    }
+    let served: BTreeSet<_> =
+        kubectl("api-resources --categories=managed --output=name").run()?.lines().map(String::from).collect();
+    ensure!(!served.is_empty() && served == activated, "served: {served:#?}\nactivated: {activated:#?}");
+    Ok(())
+}
+
+/// Also takes away the runtime configs, so that the README's steps start from nothing.
+fn uninstall(cluster: &Cluster, kinds: &[&str]) -> Result<()> {
+    wait::until("the packages are gone", || {
+        let mut left = installed(cluster, kinds)?;
+        for (api_version, kind) in [
+            (EXTENSIONS, "CompositeResourceDefinition"),
+            (EXTENSIONS, "Composition"),
+            ("apiextensions.crossplane.io/v1alpha1", "ManagedResourceActivationPolicy"),
+            ("pkg.crossplane.io/v1beta1", "DeploymentRuntimeConfig"),
+        ] {
+            left.extend(cluster.api.list(api_version, kind)?.into_iter().filter(|object| object.name() != "default"));
+        }
+        left.iter().try_for_each(|object| cluster.api.delete(object))?;
+        for kind in kinds {
+            left.extend(cluster.api.list(PACKAGES, &format!("{kind}Revision"))?);
+        }
+        ensure!(left.is_empty(), "{:?} remain", left.iter().map(Object::title).collect::<Vec<_>>());
+        Ok(())
+    })
+}
