@@ -1,8 +1,7 @@
 //! The API server, through `kubectl proxy`: far cheaper than a `kubectl` for each look.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -51,15 +50,14 @@ impl Api {
     /// Calls `each` with the type of event and the object: first for what exists, then for every
     /// change. Returns when the server ends the watch.
     pub fn watch(&self, api_version: &str, kind: &str, mut each: impl FnMut(&str, &Value)) -> Result<()> {
-        // HTTP/1.0 has no chunks. Read through ureq, an event was sometimes held back until the next one came.
-        let mut stream = TcpStream::connect(("127.0.0.1", PROXY_PORT))?;
-        let path = self.collection(api_version, kind, "")?;
-        stream.write_all(format!("GET {path}?watch=true HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n").as_bytes())?;
-        let mut lines = BufReader::new(stream).lines();
-        let status = lines.next().context("no answer")??;
-        ensure!(status.ends_with("200 OK"), "cannot watch {kind}: {status}");
-        for line in lines.skip_while(|header| header.as_ref().is_ok_and(|header| !header.is_empty())).skip(1) {
+        // Without a version, the server first waits for its cache to catch up with etcd. For an idle
+        // kind it never does, since this etcd sends no progress notifications.
+        let path = format!("{}?watch=true&resourceVersion=0", self.collection(api_version, kind, "")?);
+        let response = self.send("GET", &path, None)?;
+        ensure!(response.status().is_success(), "cannot watch {kind}: {}", response.status());
+        for line in BufReader::new(response.into_body().into_reader()).lines() {
             let event: Value = serde_json::from_str(&line?)?;
+            ensure!(event["type"] != "ERROR", "the watch of {kind} failed: {}", event.text("/object/message"));
             each(event.text("/type"), &event["object"]);
         }
         Ok(())

@@ -118,7 +118,7 @@ impl Provider {
         let mut inbox = lock(&self.inbox);
         if event == "DELETED" {
             inbox.known.remove(mr.uid());
-        } else if event != "ERROR" {
+        } else {
             inbox.known.insert(mr.uid().to_owned(), mr.clone());
             inbox.due.insert(mr.uid().to_owned());
         }
