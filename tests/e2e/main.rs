@@ -1,6 +1,5 @@
 //! The packages under a real Crossplane. `scripts/e2e` runs this; docs/end-to-end.md describes it.
 
-#[allow(dead_code, reason = "shared with the simulation, which uses more of it")]
 #[path = "../support/cloud/mod.rs"]
 mod cloud;
 mod harness;

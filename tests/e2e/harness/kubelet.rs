@@ -1,6 +1,6 @@
 //! The played kubelet: one pod for a function's Deployment, and none for a provider's.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::{self, File};
 use std::io::Write;
 use std::net::TcpStream;
@@ -57,8 +57,8 @@ impl Kubelet {
 
         for deployment in &deployments {
             if !deployment.text(FUNCTION_LABEL).is_empty() {
-                if !pods.contains_key(&key(deployment)) {
-                    pods.insert(key(deployment), Pod::start(api, deployment)?);
+                if let Entry::Vacant(slot) = pods.entry(key(deployment)) {
+                    slot.insert(Pod::start(api, deployment)?);
                 }
                 // A pod that ends by itself is not restarted, so that no crash goes unnoticed.
                 if deployment.condition("Available", "True").is_err() {
