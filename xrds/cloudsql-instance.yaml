@@ -52,7 +52,7 @@ spec:
                     - REGIONAL
                     type: string
                   backupRetentionDays:
-                    description: How many daily backups to keep (never fewer than two). Point-in-time recovery covers up to seven days.
+                    description: How many daily backups to keep (never fewer than two). Point-in-time recovery covers up to seven days. On a live instance only the claim can lower it.
                     maximum: 365
                     minimum: 1
                     type: integer

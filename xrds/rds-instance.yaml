@@ -51,7 +51,7 @@ spec:
                     minimum: 20
                     type: integer
                   backupRetentionDays:
-                    description: Days of backups and point-in-time recovery. 0 switches them off.
+                    description: Days of backups and point-in-time recovery. 0 switches them off. On a live instance only the claim can lower it.
                     maximum: 35
                     minimum: 0
                     type: integer

@@ -80,7 +80,7 @@ spec:
                     minimum: 0
                     type: integer
                   kmsKey:
-                    description: Encrypt new objects with this key instead of the cloud's own.
+                    description: Encrypt new objects with this key instead of the cloud's own. A bucket that has a key keeps one.
                     maxLength: 400
                     pattern: ^[A-Za-z0-9:/_.-]+$
                     type: string

@@ -1244,7 +1244,7 @@ spec:
                 type: object
             type: object
           protectedEnvs:
-            description: "A claim is protected if its env, or a hyphen-separated word of its namespace, is listed. `\"*\"` protects every claim. Built in: `[prod, production]`."
+            description: "A claim is protected if its env, or a hyphen-separated word of its namespace, matches one of these patterns. `\"*\"` protects every claim. Built in: `[prod, production]`."
             items:
               maxLength: 1024
               type: string
@@ -2518,7 +2518,7 @@ spec:
                       type: object
                   type: object
                 protectedEnvs:
-                  description: "A claim is protected if its env, or a hyphen-separated word of its namespace, is listed. `\"*\"` protects every claim. Built in: `[prod, production]`."
+                  description: "A claim is protected if its env, or a hyphen-separated word of its namespace, matches one of these patterns. `\"*\"` protects every claim. Built in: `[prod, production]`."
                   items:
                     maxLength: 1024
                     type: string

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::settings::Settings;
+use crate::settings::{Settings, glob};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum DeletionPolicy {
@@ -36,7 +36,7 @@ impl Role {
 
 pub fn is_protected(settings: &Settings, env: Option<&str>, namespace: Option<&str>) -> bool {
     let words = || env.into_iter().chain(namespace.into_iter().flat_map(|namespace| namespace.split('-')));
-    let covers = |listed: &str| listed == "*" || words().any(|word| word.eq_ignore_ascii_case(listed));
+    let covers = |listed: &str| listed == "*" || words().any(|word| glob(&listed.to_lowercase(), &word.to_lowercase()));
     match &settings.protected_envs {
         Some(listed) => listed.iter().any(|listed| covers(listed)),
         None => covers("prod") || covers("production"),

@@ -17,7 +17,7 @@ impl Identity {
         hash(&[salt, self.scope.as_str(), self.kind, self.namespace.as_deref().unwrap_or_default(), &self.name], length)
     }
 
-    /// Tells this claim's objects from others in the cluster. Long enough that nobody can forge it.
+    /// Tells this claim's objects from others in the cluster. Too long for another claim's to be made to match.
     pub fn cluster_id(&self) -> String {
         self.hash_with("", 32)
     }

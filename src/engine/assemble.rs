@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::estate::{Answer, Held, answer, can_delete};
-use super::objects::{Objects, mask, repeat, set_guards, set_policy};
+use super::estate::{Answer, Held, answer, can_delete, was_attempted};
+use super::objects::{Objects, mask, observe_only, repeat, set_guards, set_policy};
 use super::read::Call;
 use super::report::{Reason, Wait};
 use super::safeguards::takeover::{Step, Verdict};
@@ -119,7 +119,12 @@ impl<'a> Assembly<'a> {
         self.govern(&mut resource, &key, part.role);
         let ready = held.is_some_and(Held::is_ready) && unavailable.is_none();
         if !ready {
-            self.wait(Reason::Creating, format!("{key} is {}", unavailable.as_deref().unwrap_or("not ready yet")));
+            // Companions share one message: each change of it wakes the XR, and counts towards its circuit breaker.
+            let main = format!("{key} is {}", unavailable.as_deref().unwrap_or("not ready yet"));
+            self.wait(
+                Reason::Creating,
+                if is_main { main } else { "the resources around it are not ready yet".into() },
+            );
         }
         self.add(&key, resource, ready);
     }
@@ -180,7 +185,16 @@ impl<'a> Assembly<'a> {
     /// Settings are deleted, as an orphaned one would stay in force. Nothing else is.
     pub fn retire(&mut self, key: &str) {
         let is_setting = self.call.estate.held.get(key).is_some_and(|held| self.role(key, held) == Role::Setting);
-        self.drop_with(key, is_setting);
+        let is_unsure =
+            |held: &&Held| !is_setting && was_attempted(held.document()) && answer(held.document()) != Answer::Absent;
+        let Some(held) = self.call.estate.held.get(key).filter(is_unsure) else {
+            return self.drop_with(key, is_setting);
+        };
+        // It stops trying, and goes once the provider says that nothing came of it. Otherwise it turns out live.
+        let mut resource = repeat(held.document());
+        observe_only(&mut resource, self.call.claim.scope());
+        self.wait(Reason::Probing, format!("checking that the failed creation of {key} has left nothing behind"));
+        self.add(key, resource, false);
     }
 
     /// Lets go of a setting that was made ahead of the main resource. Whoever has that name now has this one too.

@@ -149,13 +149,21 @@ fn check_metadata(document: &Document, findings: &Findings) {
             LABEL.check(value, &field(), findings);
         } else if key == annotation::EXTERNAL_NAME || annotation::ON_CLAIMS.contains(&key.as_str()) {
             TEXT.check(value, &field(), findings);
-        } else if let Some(meant) =
-            key.starts_with(annotation::OURS).then(|| nearest(key, annotation::ON_CLAIMS)).flatten()
-        {
+        } else if let Some(meant) = misspelt(key, document.group()) {
             // Ignored, a misspelt `adopt` would create a second resource.
             findings.refuse(field().says("is not a known annotation", format!("write {meant}")));
         }
     }
+}
+
+/// The annotation of ours that this one is probably meant to be. Its prefix may be the API group's.
+fn misspelt(key: &str, group: &str) -> Option<String> {
+    let (_, name) = key
+        .split_once('/')
+        .filter(|(prefix, _)| *prefix == group || prefix.to_lowercase().starts_with("platform.myorg"))?;
+    nearest(name, annotation::ON_CLAIMS.map(|known| known.trim_start_matches(annotation::OURS)))
+        .or((name == "import").then_some("adopt"))
+        .map(|meant| format!("{}{meant}", annotation::OURS))
 }
 
 fn read_spec(document: &Document, entry: &Entry, scope: Scope, findings: &Findings) -> Map<String, Value> {

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::record::{Record, Site};
 use super::safeguards::{Safeguard, switch_over};
@@ -48,7 +48,7 @@ impl<'a> Held<'a> {
     }
 
     pub fn as_live(&self) -> Live<'a> {
-        Live { observed: self.observed, exists: self.exists() || self.is_probe() }
+        Live { observed: self.observed, exists: self.exists() || self.is_probe(), is_probe: self.is_probe() }
     }
 
     pub fn site(&self) -> Option<&Site> {
@@ -80,6 +80,12 @@ pub fn current_condition<'a>(document: &'a Document, kind: &str) -> Option<&'a V
     let is_old =
         |condition: &Value| condition["observedGeneration"].as_f64().zip(generation).is_some_and(|(a, b)| a < b);
     document.condition(kind).filter(|condition| !is_old(condition))
+}
+
+/// Whether a creation may be running although the resource says that it failed: a provider reports a
+/// retry as failed, with the error of the attempt before it, until the retry ends.
+pub fn was_attempted(document: &Document) -> bool {
+    document.annotation("crossplane.io/external-create-pending").is_some()
 }
 
 fn is_being_created(document: &Document) -> bool {
@@ -175,8 +181,8 @@ impl<'a> Estate<'a> {
         Safeguard::LiveWins.holds().then_some(site)
     }
 
-    pub fn previous_parameters(&self) -> Option<&Map<String, Value>> {
-        self.live_main()?.record.as_ref()?.parameters.as_ref()
+    pub fn live_record(&self) -> Option<&Record> {
+        self.live_main()?.record.as_ref()
     }
 
     pub fn was_composed_with_settings(&self) -> bool {

@@ -13,8 +13,14 @@ use crate::recipe::{Chosen, Settler};
 use crate::schema::Shape;
 use crate::settings::{Guardrail, glob};
 
-/// Checks the parameters, and returns them as the record keeps them: of a free-form map, just the keys.
-pub fn check(call: &Call, parameters: &Parameters, settler: &Settler) -> Map<String, Value> {
+/// The parameters as the record keeps them.
+pub struct Accepted {
+    /// Of a free-form map, just the keys.
+    pub values: Map<String, Value>,
+    pub inherited: Vec<String>,
+}
+
+pub fn check(call: &Call, parameters: &Parameters, settler: &Settler) -> Accepted {
     let chosen = settler.chosen();
     let mut values = parameters.values.clone();
     values.extend(chosen.iter().map(|(name, Chosen { value, .. })| (canonical(name).into(), value.clone())));
@@ -41,7 +47,10 @@ pub fn check(call: &Call, parameters: &Parameters, settler: &Settler) -> Map<Str
             report(Field::parameter(spelled).says(problem, fix), is_old, settler.findings);
         }
     }
-    values
+    Accepted {
+        values,
+        inherited: chosen.into_iter().filter(|(_, chosen)| chosen.inherited).map(|(name, _)| name).collect(),
+    }
 }
 
 pub fn require_tags(call: &Call, request: &TagRequest, tags: &BTreeMap<String, String>, findings: &Findings) {

@@ -50,7 +50,9 @@ pub fn compose(request: &Request, entropy: Entropy) -> Outcome {
 /// The answer, if nothing turns out to be wrong.
 fn accept(call: &Call, entropy: Entropy, findings: &Findings) -> Option<Outcome> {
     let lookups = Lookups::new(call.request);
-    let settler = Settler::new(findings, call.estate.previous_parameters());
+    let record = call.estate.live_record();
+    let previous = record.and_then(|record| record.parameters.as_ref());
+    let settler = Settler::new(findings, previous, record.map_or(&[], |record| &record.inherited));
     let mut settled = Settled::new(call, &settler);
     let deletion = deletion::Plan::new(call, &settled.site.name, findings);
     let verdict = takeover::decide(call, &settled, &lookups, findings);
@@ -69,7 +71,7 @@ fn accept(call: &Call, entropy: Entropy, findings: &Findings) -> Option<Outcome>
     let Drafts { main, companions, connection, endpoint, leaves_snapshot } = drafts;
     let mut assembly = Assembly::new(call, &objects, &verdict, &deletion, password.as_ref());
     assembly.compose(main, companions);
-    publish::publish(&mut assembly, connection, &lookups);
+    publish::publish(&mut assembly, connection, &lookups, findings);
     leftovers::settle(&mut assembly, findings);
 
     let (mut outcome, waits) = assembly.finish(findings);
@@ -88,6 +90,7 @@ fn draft<'a>(call: &Call, settled: &Settled, tags: &serde_json::Value, cx: &'a C
     let mut drafts = (call.entry.draft)(parameters, cx).map_err(refuse).ok()?;
     for draft in std::iter::once(&mut drafts.main).chain(&mut drafts.companions) {
         patches::apply(draft, call, findings);
+        draft.carry();
         if let Some(path) = draft.part.tags_at {
             put(&mut draft.fields, path, tags.clone());
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
+use super::guardrails::Accepted;
 use super::read::Call;
 use super::record::{PasswordRecord, Record, Site};
 use super::safeguards::takeover::Verdict;
@@ -24,11 +25,11 @@ pub struct Objects<'a> {
     pub anchored: bool,
     pub entity: &'a str,
     metadata: Value,
-    accepted: Map<String, Value>,
+    accepted: Accepted,
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(call: &'a Call, settled: &'a Settled, verdict: &Verdict, accepted: Map<String, Value>) -> Self {
+    pub fn new(call: &'a Call, settled: &'a Settled, verdict: &Verdict, accepted: Accepted) -> Self {
         let Settled { profile, site, adopting, .. } = settled;
         Self {
             call,
@@ -88,12 +89,11 @@ impl<'a> Objects<'a> {
 
     /// A resource that only looks: nothing but name, place and credentials.
     pub fn probe(&self, draft: &Draft) -> Value {
-        let anchored = self.call.estate.is_anchored();
+        let anchored = self.call.estate.is_anchored() || self.call.last_seen().is_some();
         let record = Record { probe: true, adopting: self.adopting, anchored, ..self.record(draft) };
         let fields = draft.part.identifying.iter().filter_map(|name| Some((*name, draft.fields.get(name)?.clone())));
         let mut probe = self.resource(draft, &record, fields.collect());
-        set_policy(&mut probe, self.call.claim.scope(), DeletionPolicy::Orphan, false);
-        probe["spec"]["managementPolicies"] = json!(["Observe"]);
+        observe_only(&mut probe, self.call.claim.scope());
         probe
     }
 
@@ -103,7 +103,8 @@ impl<'a> Objects<'a> {
         let is_main = draft.key == self.call.entry.service.main.key;
         let record = Record {
             live: draft.live.is_some_and(|live| live.exists),
-            parameters: is_main.then(|| self.accepted.clone()),
+            parameters: is_main.then(|| self.accepted.values.clone()),
+            inherited: if is_main { self.accepted.inherited.clone() } else { Vec::new() },
             password: password.cloned(),
             ..self.record(&draft)
         };
@@ -188,6 +189,11 @@ pub fn set_policy(resource: &mut Value, scope: Scope, policy: DeletionPolicy, la
     if scope == Scope::Cluster {
         put(resource, "spec.deletionPolicy", json!(policy));
     }
+}
+
+pub fn observe_only(resource: &mut Value, scope: Scope) {
+    set_policy(resource, scope, DeletionPolicy::Orphan, false);
+    put(resource, "spec.managementPolicies", json!(["Observe"]));
 }
 
 /// Switches the cloud's own deletion protection on or off.

@@ -5,12 +5,12 @@ use super::assemble::Assembly;
 use super::lookups::{Lookups, Vacancy};
 use super::report::Reason;
 use crate::conventions::{NameRule, Unique};
-use crate::model::Scope;
+use crate::model::{Field, Findings, Scope};
 use crate::recipe::Connection;
 
 pub const KEY: &str = "connection";
 
-pub fn publish(assembly: &mut Assembly, connection: Connection, lookups: &Lookups) {
+pub fn publish(assembly: &mut Assembly, connection: Connection, lookups: &Lookups, findings: &Findings) {
     let call = assembly.call;
     let exists = call.claim.is_preview || call.estate.main().is_some_and(|main| main.exists());
     let keys = connection.with("provider", Some(call.entry.service.provider)).into_keys().filter(|_| exists);
@@ -23,7 +23,7 @@ pub fn publish(assembly: &mut Assembly, connection: Connection, lookups: &Lookup
             assembly.outcome.connection = carried.chain(keys.into_iter().flatten()).collect();
             published
         }
-        Scope::Namespaced => compose_secret(assembly, keys, lookups),
+        Scope::Namespaced => compose_secret(assembly, keys, lookups, findings),
     };
     if !published {
         assembly.outcome.unready = true;
@@ -35,11 +35,18 @@ fn compose_secret(
     assembly: &mut Assembly,
     keys: Option<std::collections::BTreeMap<String, String>>,
     lookups: &Lookups,
+    findings: &Findings,
 ) -> bool {
     let claim = &assembly.call.claim;
     let default = || NameRule::dns_label(253, Unique::Project).fit(&format!("{}-conn", assembly.objects.entity));
-    let name = claim.document.text("spec.writeConnectionSecretToRef.name").map_or_else(default, String::from);
     let current = assembly.call.estate.held.get(KEY).map(|held| held.document().name());
+    // Workloads mount it, so only the XR's own word renames it, and not a change of the entity.
+    let asked = claim.document.text("spec.writeConnectionSecretToRef.name");
+    let name = asked.or(current).map_or_else(default, String::from);
+    if asked.is_none() && name != default() {
+        let fix = format!("to pin that in Git, add `writeConnectionSecretToRef: {{name: {name}}}`");
+        findings.note(Field::claim("spec.writeConnectionSecretToRef").says(format!("the Secret stays {name}"), fix));
+    }
     let Some(keys) = keys else {
         assembly.keep(KEY);
         return current.is_some();

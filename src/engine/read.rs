@@ -68,6 +68,16 @@ impl<'a> Call<'a> {
         call
     }
 
+    /// The cloud name and location in the XR's status, if its main resource existed and every object that
+    /// remembered it has been deleted. A changed default must not make a second one.
+    pub fn last_seen(&self) -> Option<(&str, &str)> {
+        let xr = self.claim.document;
+        let is_lost = self.pinned.is_none() && self.estate.main().is_none() && !self.claim.is_preview;
+        let existed =
+            xr.get("status.id").is_some() && xr.text("status.provider") == Some(self.entry.service.provider.as_str());
+        xr.text("status.cloudName").zip(xr.text("status.location")).filter(|_| is_lost && existed)
+    }
+
     pub fn may_adopt(&self) -> bool {
         self.settings.may_adopt(self.claim.namespace())
     }

@@ -34,6 +34,9 @@ pub struct Record {
     /// On the main resource: the parameters as last accepted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parameters: Option<Map<String, Value>>,
+    /// Those of them whose value came with the resource.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inherited: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub password: Option<PasswordRecord>,
 }
@@ -83,6 +86,7 @@ impl Record {
             settings: false,
             site: None,
             parameters: None,
+            inherited: Vec::new(),
             password: None,
         }
     }

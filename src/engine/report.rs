@@ -112,7 +112,10 @@ pub fn cloud_synced(request: &Request, waits: &[Wait], status: &Map<String, Valu
         };
         return Condition { kind: CLOUD_SYNCED, holds: true, reason: "Synced", message };
     };
-    let messages: Vec<&str> = all().filter(|wait| wait.reason == reason).map(|wait| wait.message.as_str()).collect();
+    // Creation goes in steps, and the first that is unfinished says enough.
+    let most = if reason == Reason::Creating { 1 } else { usize::MAX };
+    let messages: Vec<&str> =
+        all().filter(|wait| wait.reason == reason).map(|wait| wait.message.as_str()).take(most).collect();
     Condition {
         kind: CLOUD_SYNCED,
         holds: false,

@@ -40,7 +40,11 @@ impl<'a> Settled<'a> {
         let site = Site {
             provider: service.provider,
             name: cloud_name(call, &profile, findings),
-            location: location(call, pinned.map(|site| site.location.clone()), settler),
+            location: location(
+                call,
+                pinned.map(|site| &*site.location).or(call.last_seen().map(|seen| seen.1)).map(String::from),
+                settler,
+            ),
             project: project(call, &parameters, pinned.map(|site| site.project.clone()), settler),
             provider_config,
             provider_config_kind,
@@ -106,6 +110,24 @@ impl<'a> Settled<'a> {
 }
 
 fn cloud_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
+    let own = Findings::default();
+    let name = choose_name(call, profile, &own);
+    own.take_notes().into_iter().for_each(|note| findings.note(note));
+    let xr = call.claim.document;
+    for mut problem in own.take_problems() {
+        // Crossplane writes the XR's copy of this annotation back over the claim's.
+        if problem.field == Field::annotation(EXTERNAL_NAME)
+            && xr.get("spec.claimRef").is_some()
+            && !call.claim.is_preview
+        {
+            problem.fix += &format!(", after `kubectl annotate {} {} {EXTERNAL_NAME}-`", xr.kind(), xr.name());
+        }
+        findings.refuse(problem);
+    }
+    name
+}
+
+fn choose_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
     let Call { claim, entry, settings, .. } = call;
     let (parameter, rule) = (entry.kind.name_parameter, &entry.service.name);
     let sources = [
@@ -118,7 +140,7 @@ fn cloud_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
     let exact = field.zip(agree(sources, findings));
     let generated = || conventions::generate(profile, claim.document.group(), rule, settings);
 
-    match (call.pinned.as_ref().map(|site| &site.name), exact) {
+    match (&call.pinned.as_ref().map(|site| site.name.clone()).or(call.last_seen().map(|seen| seen.0.into())), exact) {
         (Some(live), Some((field, exact))) => {
             if exact != *live {
                 let problem = format!("cannot change the cloud name from {live} to {:?}", shorten(&exact, 80));

@@ -54,7 +54,10 @@ impl FromStr for Registry {
         let mut parts = text.split('/');
         // Crossplane knows a host by its dot.
         let has_host = parts.next().is_some_and(|host| host.contains('.') && is_word(host, ".:-"));
-        if has_host && parts.all(|part| is_word(part, "._-")) {
+        // Crossplane cuts an installed package's name at 63 characters, and the Configurations differ in their ends.
+        if text.split_once('/').is_some_and(|(_, path)| path.len() > 34) {
+            Err("use a path of at most 34 characters after the host")
+        } else if has_host && parts.all(|part| is_word(part, "._-")) {
             Ok(Self(text.into()))
         } else {
             Err("write HOST/PATH in lower case, such as ghcr.io/example, with a dot in the host and no scheme")
@@ -69,9 +72,7 @@ impl Registry {
 
     /// The name that Crossplane gives the Function when it installs it as a dependency.
     pub fn function_name(&self) -> String {
-        let repository = self.repository(env!("CARGO_PKG_NAME"));
-        let path = repository.split_once('/').map_or("", |(_, path)| path).replace(['/', '.'], "-");
-        path.chars().take(63).filter(|c| *c != '_').collect::<String>().trim_matches('-').into()
+        super::packages::installed_name(&self.repository(env!("CARGO_PKG_NAME")))
     }
 }
 

@@ -33,7 +33,13 @@ pub fn render(files: &[PathBuf], settings: Option<&Path>, observed: &[PathBuf]) 
         problems.push(problem);
         None
     });
-    let dump = Dump::new(read_all(observed, problems));
+    let objects = read_all(observed, problems);
+    if let Some(file) = observed.first().filter(|_| objects.is_empty() && problems.is_empty()) {
+        rendered
+            .notes
+            .push(format!("{}:1: holds no object, so nothing is live (a note, not an error)", yaml::name_of(file)));
+    }
+    let dump = Dump::new(objects);
     // Without its settings or its live resources, a claim would be blamed for the wrong things.
     let inputs_are_sound = problems.is_empty();
     let claims = read_all(files, problems);

@@ -18,7 +18,13 @@ impl SiteSettings {
         let is_config = |located: &Located| located.value["kind"] == "EnvironmentConfig";
         let is_ours = |located: &Located| is_config(located) && located.value["metadata"]["name"] == CONFIG_NAME;
         if documents.iter().any(is_config) {
+            let first = documents.iter().find(|located| is_config(located)).map(|config| config.place("metadata.name"));
             documents.retain(is_ours);
+            if let Some(place) = first.filter(|_| documents.is_empty()) {
+                return Err(format!(
+                    "{place}: metadata.name: is not the name that the Compositions ask for; write {CONFIG_NAME}"
+                ));
+            }
         }
         match <[Located; 1]>::try_from(documents) {
             Ok([located]) => Ok(Self { is_config: is_config(&located), located }),

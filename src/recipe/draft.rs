@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Connection, Context, Live, Part, Sourced};
 use crate::conventions::annotation::EXTERNAL_NAME;
-use crate::model::{at, drop_nulls, merge};
+use crate::model::{at, drop_nulls, merge, put};
 
 /// A managed resource as a recipe wants it, before scope, labels and policy.
 pub struct Draft<'a> {
@@ -47,6 +47,28 @@ impl<'a> Draft<'a> {
     /// A parameter that the cloud cannot change.
     pub fn fixed<T: Serialize + DeserializeOwned + PartialEq>(&mut self, path: &'static str, wanted: Sourced<T>) -> T {
         self.cx.settle.fix(wanted, self.read(path))
+    }
+
+    /// A parameter that the cloud can change.
+    pub fn inherits<T: Serialize + DeserializeOwned + PartialEq>(&self, path: &str, wanted: Sourced<T>) -> T {
+        self.cx.settle.inherit(wanted, self.live.and_then(|live| T::deserialize(live.value(path)?).ok()))
+    }
+
+    pub fn number(&self, path: &str) -> Option<u32> {
+        self.live?.number(path)
+    }
+
+    /// Repeats the part's `carried` fields that the live resource has, and that nothing here has set.
+    pub fn carry(&mut self) {
+        let Some(live) = self.live else { return };
+        let is_set = |value: &&Value| ![json!(false), json!(0), json!([]), json!({})].contains(value);
+        for path in self.part.carried {
+            // A probe has no spec to speak of. Later the spec decides, so that an edit of it holds.
+            let value = if live.is_probe { live.actual(path) } else { live.spec(path) };
+            if let Some(value) = value.filter(is_set).filter(|_| at(&self.fields, path).is_none()) {
+                put(&mut self.fields, path, value.clone());
+            }
+        }
     }
 
     /// A value of ours, or the site's, that the cloud cannot change.

@@ -8,6 +8,8 @@ pub struct Live<'a> {
     pub observed: &'a Observed,
     /// False while its creation is under way.
     pub exists: bool,
+    /// It has found a resource, and is about to take control of it.
+    pub is_probe: bool,
 }
 
 impl<'a> Live<'a> {
@@ -24,6 +26,11 @@ impl<'a> Live<'a> {
     /// The cloud's word outranks the spec, which may hold an edit that never took effect.
     pub fn value(&self, path: &str) -> Option<&'a Value> {
         self.actual(path).or_else(|| self.spec(path))
+    }
+
+    /// What has taken effect, for a field that the spec may have asked for in vain.
+    pub fn in_effect(&self, path: &str) -> Option<&'a Value> {
+        if self.actual("id").is_some() { self.actual(path) } else { self.spec(path) }
     }
 
     pub fn text(&self, path: &str) -> Option<&'a str> {

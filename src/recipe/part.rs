@@ -64,6 +64,8 @@ pub struct Part {
     pub guards: &'static [Guard],
     /// What a site's patch may not touch, besides fields that the part and its draft already declare.
     pub pinned: &'static [&'static str],
+    /// Fields that we do not set, and that the provider would reset on a resource that came to us with them.
+    pub carried: &'static [&'static str],
     pub late_init: bool,
     /// Whether it has connection details that we read.
     pub publishes: bool,
@@ -83,6 +85,7 @@ impl Part {
             tags_at: None,
             guards: &[],
             pinned: &[],
+            carried: &[],
             late_init: true,
             publishes: false,
             used_at: None,
@@ -103,6 +106,10 @@ impl Part {
 
     pub const fn pins(self, pinned: &'static [&'static str]) -> Self {
         Self { pinned, ..self }
+    }
+
+    pub const fn carries(self, carried: &'static [&'static str]) -> Self {
+        Self { carried, ..self }
     }
 
     pub const fn no_late_init(self) -> Self {

@@ -13,6 +13,8 @@ pub struct Settler<'a> {
     pub findings: &'a Findings,
     /// The parameters as they were last accepted.
     pub previous: Option<&'a Map<String, Value>>,
+    /// Those whose value came with the resource, and that the claim has not stated since.
+    inherited: &'a [String],
     chosen: RefCell<BTreeMap<String, Chosen>>,
 }
 
@@ -21,11 +23,12 @@ pub struct Settler<'a> {
 pub struct Chosen {
     pub value: Value,
     pub by_live: bool,
+    pub inherited: bool,
 }
 
 impl<'a> Settler<'a> {
-    pub fn new(findings: &'a Findings, previous: Option<&'a Map<String, Value>>) -> Self {
-        Self { findings, previous, chosen: RefCell::default() }
+    pub fn new(findings: &'a Findings, previous: Option<&'a Map<String, Value>>, inherited: &'a [String]) -> Self {
+        Self { findings, previous, inherited, chosen: RefCell::default() }
     }
 
     pub fn chosen(&self) -> BTreeMap<String, Chosen> {
@@ -33,7 +36,7 @@ impl<'a> Settler<'a> {
     }
 
     fn choose(&self, name: &str, value: Value, by_live: bool) {
-        self.chosen.borrow_mut().insert(name.into(), Chosen { value, by_live });
+        self.chosen.borrow_mut().insert(name.into(), Chosen { value, by_live, inherited: false });
     }
 
     pub fn previous<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
@@ -62,6 +65,29 @@ impl<'a> Settler<'a> {
             Some(live) if live != wanted.value => self.keep(&wanted, live),
             _ => wanted.value,
         }
+    }
+
+    /// The value of a parameter that the cloud can change. A default moves a resource that we made, but
+    /// not one that came to us with a value of its own: adopting a large database must not shrink it.
+    pub fn inherit<T: Serialize + PartialEq>(&self, wanted: Sourced<T>, live: Option<T>) -> T {
+        let came_with_it = !wanted.asked && (self.previous.is_none() || self.inherited.contains(&wanted.name));
+        let Some(live) = live.filter(|live| came_with_it && *live != wanted.value) else { return wanted.value };
+        let live = self.keep(&wanted, live);
+        self.chosen.borrow_mut().entry(wanted.name).and_modify(|chosen| chosen.inherited = true);
+        live
+    }
+
+    /// How many backups are kept. Lowering it deletes some, so only the claim may.
+    pub fn retain(&self, wanted: Sourced<u32>, live: Option<u32>) -> u32 {
+        match live {
+            Some(live) if live > wanted.value && !wanted.asked => self.keep(&wanted, live),
+            _ => wanted.value,
+        }
+    }
+
+    /// The key for new data. Only the claim replaces a customer's key, and nothing removes one.
+    pub fn key<T: Serialize + PartialEq>(&self, wanted: Sourced<Option<T>>, live: Option<T>) -> Option<T> {
+        if wanted.asked || live.is_none() || live == wanted.value { wanted.value } else { self.keep(&wanted, live) }
     }
 
     /// The value of a version. Only the claim raises it, and nothing lowers it.

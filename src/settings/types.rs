@@ -41,7 +41,7 @@ pub struct Settings {
     /// Tells apart control planes that share a cloud account. Keep it when you rebuild one: it is part of
     /// the id by which a claim recognises its resources.
     pub control_plane: Option<String>,
-    /// A claim is protected if its env, or a hyphen-separated word of its namespace, is listed.
+    /// A claim is protected if its env, or a hyphen-separated word of its namespace, matches one of these patterns.
     /// `"*"` protects every claim. Built in: `[prod, production]`.
     pub protected_envs: Option<Vec<String>>,
     /// How cloud names are made.

@@ -155,5 +155,8 @@ fn a_claims_tags_cannot_replace_the_platforms_or_collide() {
 #[test]
 fn a_misspelt_annotation_is_refused() {
     rds("").annotated("adpot", "legacy").preview().refused(&["write platform.myorg/adopt"]);
+    let mut in_the_group = rds("");
+    in_the_group.xr["metadata"]["annotations"] = json!({"platform.myorg.io/adopt": "legacy"});
+    in_the_group.preview().refused(&["write platform.myorg/adopt"]);
     rds("").annotated("your-own", "x").preview().accepted();
 }

@@ -19,6 +19,7 @@ fn delete_in_a_protected_env_needs_the_cloud_name() {
     for protected in [
         delete.clone().ask("env: Prod"),
         delete.clone().ask("env: dev").called("shop-prod", "orders"),
+        delete.clone().site("protectedEnvs: ['sh*']"),
         delete.site("protectedEnvs: ['*']"),
     ] {
         protected.peek().refused(&["spec.parameters.deletionPolicy", "`platform.myorg/decommission: orders`"]);

@@ -154,3 +154,39 @@ fn a_live_claim_takes_one_call_and_says_nothing_new() {
         assert_eq!((live.calls, answer.0.events.len(), answer.0.conditions[1].holds), (1, 0, true));
     }
 }
+
+#[test]
+fn a_creation_that_is_said_to_have_failed_is_not_dropped_until_it_is_absent() {
+    let mut bench = Bench::claim("RDSInstance", "").site("adoption: {probe: false}");
+    bench.reconcile();
+    let retrying = "metadata: {annotations: {crossplane.io/external-create-pending: '2026-01-01T00:00:05Z',
+                                             crossplane.io/external-create-failed: '2026-01-01T00:00:06Z'}}";
+    let renamed = bench.with("instance", retrying).site("adoption: {probe: false}, naming: {prefix: new-}");
+    let checking = renamed.peek();
+    checking.waits("Probing", &["left nothing behind"]).sends("instance", "identifier: orders");
+    assert_eq!(checking.resource("instance")["spec"]["managementPolicies"], json!(["Observe"]));
+
+    renamed.clone().with("instance", "status: {atProvider: {id: db-1}}").peek().noted("`platform.myorg/adopt: orders`");
+    let absent = "status: {conditions: [{type: Synced, status: 'False', message: external resource does not exist}]}";
+    assert!(renamed.with("instance", absent).peek().keys().is_empty());
+}
+
+#[test]
+fn a_deleted_managed_resource_is_looked_for_where_the_status_says() {
+    let mut lost = Bench::claim("RDSInstance", "").site("").live();
+    lost.xr["status"] = lost.peek().0.status.into();
+    lost.observed.clear();
+    let mut lost = lost.site("naming: {prefix: new-}, aws: {location: eu-west-1}");
+    lost.reconcile().sends("instance", "identifier: orders, region: us-east-1");
+    lost.xr["status"] = json!({});
+    lost.peek().sends("instance", "identifier: orders, region: us-east-1");
+}
+
+#[test]
+fn a_changed_entity_does_not_rename_the_secret() {
+    let answer = Bench::namespaced("StorageBucket", "").live().ask("domain: pay, env: dev").peek();
+    assert_eq!(
+        answer.noted("{name: aws-shop-orders-conn}").resource("connection")["metadata"]["name"],
+        "aws-shop-orders-conn"
+    );
+}

@@ -112,3 +112,11 @@ fn someone_elses_secret_is_never_overwritten() {
     live.cluster.clear();
     assert_eq!(live.live().observed["connection"]["metadata"]["name"], "theirs");
 }
+
+#[test]
+fn a_brought_secret_that_goes_missing_is_reported() {
+    let mut live =
+        Bench::claim("RDSInstance", "passwordSecretRef: {name: mine}").with_secret("shop", "mine", "x").live();
+    (live.cluster, live.details) = Default::default();
+    live.peek().waits("PasswordMissing", &["shop/mine"]);
+}

@@ -144,7 +144,7 @@ fn an_rds_parameter_group_comes_first_and_goes_last() {
 fn a_live_rds_instance_stays_in_its_vpc() {
     rds("").preview().noted("settings.aws.subnetGroup: is not set, so the instance is in the default VPC");
     let live = rds("").site("aws: {subnetGroup: a, securityGroupIds: [sg-0a]}").live();
-    for site in ["", "aws: {subnetGroup: b, securityGroupIds: [sg-0b]}"] {
+    for site in ["", "aws: {securityGroupIds: [sg-0b]}", "aws: {subnetGroup: b, securityGroupIds: [sg-0b]}"] {
         live.clone().site(site).peek().sends("instance", "dbSubnetGroupName: a, vpcSecurityGroupIds: [sg-0a]");
     }
     live.site("aws: {subnetGroup: a, securityGroupIds: [sg-0c]}")
@@ -239,4 +239,67 @@ fn only_the_same_claim_may_restore_its_final_snapshot_freely() {
     let again = rds(&format!("restoreFrom: {{snapshot: {snapshot}}}"));
     again.peek().accepted();
     again.called("elsewhere", "orders").peek().refused(&["not this claim's"]);
+}
+
+#[test]
+fn a_network_that_never_took_effect_can_be_corrected() {
+    let mut typo = sql("").live().site("gcp: {network: projects/p/global/networks/tpyo}");
+    typo.reconcile();
+    assert_eq!(typo.connection()["host"], "192.0.2.1");
+    let corrected = typo.clone().site("gcp: {network: projects/p/global/networks/n}").peek();
+    corrected.sends("instance", "settings: {ipConfiguration: {privateNetwork: projects/p/global/networks/n}}");
+    typo.site("").peek().sends("instance", "settings: {ipConfiguration: {privateNetwork: null, ipv4Enabled: true}}");
+}
+
+#[test]
+fn cloud_sql_behind_private_service_connect_gets_no_public_address() {
+    let closed = "settings: {ipConfiguration: {ipv4Enabled: false, pscConfig: [{pscEnabled: true}], sslMode: TRUSTED_CLIENT_CERTIFICATE_REQUIRED}}";
+    let adopter =
+        sql("passwordSecretRef: {name: mine}").annotated("adopt", "old").site("adoption: {namespaces: [shop]}");
+    let mut adopted = adopter.finding("instance", &yaml(&format!("{{id: old, {closed}}}")));
+    for _ in 0..2 {
+        adopted.reconcile().sends("instance", closed);
+        adopted.provide();
+    }
+}
+
+#[test]
+fn a_default_never_deletes_backups_or_removes_a_key() {
+    let days = |kind: &str, days: u32| format!("defaults: {{{kind}: {{backupRetentionDays: {days}}}}}");
+    let live = rds("").site(&days("RDSInstance", 35)).live().site(&days("RDSInstance", 0));
+    live.peek().noted("`backupRetentionDays: 35`").sends("instance", "backupRetentionPeriod: 35");
+    live.ask("backupRetentionDays: 3").peek().sends("instance", "backupRetentionPeriod: 3");
+    sql("").site(&days("CloudSQLInstance", 30)).live().site("").peek().noted("`backupRetentionDays: 30`");
+
+    let key = "arn:aws:kms:us-east-1:111122223333:key/k";
+    let bucket =
+        Bench::claim("StorageBucket", "").site(&format!("defaults: {{StorageBucket: {{kmsKey: '{key}'}}}}")).live();
+    assert_eq!(
+        bucket.site("").peek().fields("bucket-encryption")["rule"][0]["applyServerSideEncryptionByDefault"]["kmsMasterKeyId"],
+        key
+    );
+}
+
+#[test]
+fn a_default_resizes_only_what_was_made_with_a_default() {
+    let site = "defaults: {RDSInstance: {instanceClass: db.t4g.large}}";
+    rds("").live().site(site).peek().sends("instance", "instanceClass: db.t4g.large");
+    let mut orphan = rds("").live().observed["instance"]["status"]["atProvider"].clone();
+    orphan["instanceClass"] = json!("db.r6g.4xlarge");
+    let back = rds("").finding("instance", &orphan).live().site(site);
+    back.peek().noted("`instanceClass: \"db.r6g.4xlarge\"`").sends("instance", "instanceClass: db.r6g.4xlarge");
+    back.ask("instanceClass: db.t4g.small").peek().sends("instance", "instanceClass: db.t4g.small");
+}
+
+#[test]
+fn an_adopted_bucket_keeps_the_statements_of_its_policy() {
+    let theirs = json!({"Sid": "OnlyFromTheVpc", "Effect": "Deny"});
+    let adopter = Bench::claim("StorageBucket", "").annotated("adopt", "old").site("adoption: {namespaces: [shop]}");
+    let mut adopted =
+        adopter.finding("bucket", &json!({"id": "old", "policy": json!({"Statement": theirs}).to_string()}));
+    adopted.reconcile();
+    let answer = adopted.live().peek();
+    let policy: serde_json::Value =
+        serde_json::from_str(answer.fields("bucket-policy")["policy"].as_str().unwrap()).unwrap();
+    assert_eq!(policy["Statement"].as_array().unwrap()[1..], [theirs]);
 }

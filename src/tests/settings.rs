@@ -124,6 +124,8 @@ fn a_patch_adds_fields_but_never_a_pinned_one() {
     sql("{insightsConfig: {queryInsightsEnabled: true}}")
         .sends("instance", "settings: {edition: ENTERPRISE, insightsConfig: {queryInsightsEnabled: true}}");
     sql("{userLabels: {a: b}}").refused(&["settings.userLabels: is pinned"]);
+    sql("{ipConfiguration: {ipv4Enabled: true, sslMode: x}}")
+        .refused(&["ipv4Enabled: is pinned", "sslMode: is pinned"]);
     sql("[]").refused(&["is pinned"]);
 }
 

@@ -12,7 +12,7 @@ fn rds(parameters: &str) -> Bench {
 
 fn strangers(provisioner: &str) -> Value {
     json!({"id": "db-1", "engine": "postgres", "engineVersionActual": "14.9", "username": "old", "instanceClass": "db.m5.large",
-           "storageEncrypted": false, "tags": {"idp:provisioner": provisioner}})
+           "storageEncrypted": false, "publiclyAccessible": true, "replicateSourceDb": "primary", "backupRetentionPeriod": 35, "tags": {"idp:provisioner": provisioner}})
 }
 
 fn is_probe(resource: &Value) -> bool {
@@ -72,7 +72,7 @@ fn a_strangers_resource_is_reported_and_left_alone() {
         "AlreadyExists",
         &[
             "idp:provisioner=terraform",
-            "instanceClass db.m5.large -> db.t4g.micro",
+            "publiclyAccessible true -> false",
             "Would be refused: spec.parameters.username",
             "adoption.namespaces",
             "`passwordSecretRef:",
@@ -104,7 +104,8 @@ fn adoption_is_explicit_and_keeps_what_is_there() {
     adopted.xr["metadata"]["annotations"] = Value::Null;
     adopted.peek().noted("`platform.myorg/adopt: tf-legacy`").sends(
         "instance",
-        "identifier: tf-legacy, engineVersion: '14', username: old, dbName: null, storageEncrypted: false, autoGeneratePassword: false",
+        "identifier: tf-legacy, engineVersion: '14', username: old, dbName: null, storageEncrypted: false, autoGeneratePassword: false,
+         instanceClass: db.m5.large, backupRetentionPeriod: 35, replicateSourceDb: primary",
     );
 }
 

@@ -14,6 +14,17 @@ const INSTANCE: Part =
         .tags_at("tags")
         .guarded_by(&[Guard { path: "deletionProtection", on: true }])
         .publishes()
+        // Without the first of these, the provider promotes a replica.
+        .carries(&[
+            "replicateSourceDb",
+            "port",
+            "iamDatabaseAuthenticationEnabled",
+            "monitoringInterval",
+            "monitoringRoleArn",
+            "performanceInsightsEnabled",
+            "domain",
+            "domainIamRoleName",
+        ])
         .pins(&[
             "engineVersion",
             "publiclyAccessible",
@@ -126,7 +137,7 @@ impl Recipe for Rds {
         let parameters =
             group.as_ref().map(|group| group.name.clone()).or(default_parameters).or_else(other_parameters);
 
-        let (host, port) = (instance.text("address"), instance.live.and_then(|live| live.number("port")));
+        let (host, port) = (instance.text("address"), instance.number("port"));
         let fields = json!({
             "region": cx.location,
             "identifier": cx.name,
@@ -134,8 +145,8 @@ impl Recipe for Rds {
             "engineVersion": version,
             "allowMajorVersionUpgrade": upgrading,
             "autoMinorVersionUpgrade": true,
-            "instanceClass": instance_class,
-            "multiAz": multi_az,
+            "instanceClass": instance.inherits("instanceClass", instance_class),
+            "multiAz": instance.inherits("multiAz", multi_az),
             "dbName": db_name,
             "username": username,
             "parameterGroupName": parameters,
@@ -143,7 +154,7 @@ impl Recipe for Rds {
             "publiclyAccessible": false,
             "storageEncrypted": instance.keeps("storageEncrypted", true),
             "kmsKeyId": instance.fixed("kmsKeyId", kms_key),
-            "backupRetentionPeriod": backup_retention_days,
+            "backupRetentionPeriod": cx.settle.retain(backup_retention_days, instance.number("backupRetentionPeriod")),
             "backupWindow": "03:00-04:00",
             "maintenanceWindow": "sun:05:00-sun:06:00",
             "applyImmediately": false,
@@ -257,7 +268,7 @@ fn check_username(engine: RdsEngine, username: &str, field: &Field, cx: &Context
 }
 
 fn storage(instance: &mut Draft, wanted: Sourced<u32>) -> Value {
-    let live = |path| instance.live.and_then(|live| live.number(path)).unwrap_or(0);
+    let live = |path| instance.number(path).unwrap_or(0);
     let (iops, throughput) = (live("iops"), live("storageThroughput"));
     let ceiling = (wanted.value * 5).max(live("maxAllocatedStorage")).min(MAX_STORAGE);
     let size = instance.grows("allocatedStorage", wanted);
@@ -292,7 +303,11 @@ fn network(instance: &mut Draft, cx: &Context) -> Value {
         cx.note(&setting, "is not set, so the instance is in the default VPC", "set it before creating instances");
     }
     // The site's security groups belong to the VPC of the site's subnet group.
-    let site_groups = aws.security_group_ids.as_ref().filter(|ids| !ids.is_empty() && !elsewhere).map(|ids| json!(ids));
+    let site_groups = aws
+        .security_group_ids
+        .as_ref()
+        .filter(|ids| !ids.is_empty() && placed == wanted.as_ref())
+        .map(|ids| json!(ids));
     let live_groups = || instance.live?.spec("vpcSecurityGroupIds").cloned();
     json!({"dbSubnetGroupName": subnet_group, "vpcSecurityGroupIds": site_groups.or_else(live_groups)})
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{api, check_kms_key, is_region, partition};
-use crate::catalog::kinds::StorageBucket;
+use crate::catalog::kinds::{KmsKey, StorageBucket};
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::{Provider, merge};
 use crate::recipe::{Connection, Context, Drafts, Guard, LocationRule, Named, Part, Recipe, Service, Sourced};
@@ -68,6 +68,7 @@ impl Recipe for S3 {
             "With `expireAfterDays`, an old version is deleted that many days after it was replaced or expired. \
              Without it, old versions are kept for ever.",
             "`versioning: false` suspends versioning, since S3 cannot switch it off again.",
+            "Statements that the bucket's policy already had, when it was adopted or switched over, stay in it.",
             "Uploads that are still incomplete after seven days are discarded.",
             "With `deletionPolicy: Delete`, deleting the claim deletes every object too.",
         ],
@@ -75,8 +76,20 @@ impl Recipe for S3 {
 
     fn draft<'a>(params: StorageBucket, cx: &'a Context<'a>) -> Drafts<'a> {
         let StorageBucket { versioning, archive_after_days, expire_after_days, kms_key } = params;
-        check_kms_key(kms_key.as_ref(), cx);
+        check_kms_key(kms_key.value.as_ref(), cx);
         let bucket = cx.draft(BUCKET).set(json!({"region": cx.location}));
+        // Until a setting has a resource of its own, the bucket's status says what it came with.
+        let live = |part, path, in_bucket| match cx.draft(part).live {
+            Some(live) => live.spec(path)?.as_str(),
+            None => bucket.live?.actual(in_bucket)?.as_str(),
+        };
+        let live_key = live(
+            ENCRYPTION,
+            "rule.applyServerSideEncryptionByDefault.kmsMasterKeyId",
+            "serverSideEncryptionConfiguration.rule.applyServerSideEncryptionByDefault.kmsMasterKeyId",
+        );
+        let kms_key = cx.settle.key(kms_key, live_key.map(|key| KmsKey(key.into())));
+        let live_policy = live(POLICY, "policy", "policy");
         let expire_after_days = expiry(expire_after_days, archive_after_days, bucket.live.is_some(), cx);
         let arn = format!("arn:{}:s3:::{}", partition(cx.location), cx.name);
         let endpoint = bucket.text("bucketRegionalDomainName").map(String::from);
@@ -101,7 +114,7 @@ impl Recipe for S3 {
                 "blockedEncryptionTypes": ["SSE-C"],
             }]})),
             setting(LIFECYCLE).set(json!({"rule": lifecycle(archive_after_days, expire_after_days)})),
-            setting(POLICY).set(json!({"policy": tls_only(&arn).to_string()})),
+            setting(POLICY).set(json!({"policy": policy(&arn, live_policy).to_string()})),
         ];
         let connection = Connection::of_type("s3")
             .with("bucket", Some(cx.name))
@@ -149,16 +162,21 @@ fn lifecycle(archive_days: u32, expire_days: u32) -> Vec<Value> {
     rules
 }
 
-fn tls_only(arn: &str) -> Value {
-    json!({
-        "Version": "2012-10-17",
-        "Statement": [{
-            "Sid": "DenyInsecureTransport",
-            "Effect": "Deny",
-            "Principal": "*",
-            "Action": "s3:*",
-            "Resource": [arn, format!("{arn}/*")],
-            "Condition": {"Bool": {"aws:SecureTransport": "false"}},
-        }],
-    })
+/// Statements of the live policy that are not ours stay: one of them may be what keeps the bucket private.
+fn policy(arn: &str, live: Option<&str>) -> Value {
+    const TLS_ONLY: &str = "DenyInsecureTransport";
+    let ours = json!({
+        "Sid": TLS_ONLY,
+        "Effect": "Deny",
+        "Principal": "*",
+        "Action": "s3:*",
+        "Resource": [arn, format!("{arn}/*")],
+        "Condition": {"Bool": {"aws:SecureTransport": "false"}},
+    });
+    let live: Value = live.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
+    let theirs =
+        live.get("Statement").map_or(&[][..], |all| all.as_array().map_or(std::slice::from_ref(all), Vec::as_slice));
+    let statements: Value =
+        [&ours].into_iter().chain(theirs.iter().filter(|s| s["Sid"] != TLS_ONLY)).cloned().collect();
+    json!({"Version": "2012-10-17", "Statement": statements})
 }

@@ -31,6 +31,19 @@ const INSTANCE: Part = Part::new(
     "settings.diskSize",
     "settings.retainBackupsOnDelete",
     "settings.ipConfiguration.privateNetwork",
+    "settings.ipConfiguration.ipv4Enabled",
+    "settings.ipConfiguration.authorizedNetworks",
+    "settings.ipConfiguration.sslMode",
+])
+.carries(&[
+    "masterInstanceName",
+    "settings.collation",
+    "settings.connectorEnforcement",
+    "settings.denyMaintenancePeriod",
+    "settings.insightsConfig",
+    "settings.passwordValidationPolicy",
+    "settings.ipConfiguration.allocatedIpRange",
+    "settings.ipConfiguration.pscConfig",
 ]);
 
 // Deleting the instance removes these two. On their own they can hang in deletion.
@@ -94,7 +107,10 @@ impl Recipe for CloudSql {
         let [mut instance, mut database, mut user] = [INSTANCE, DATABASE, USER].map(|part| cx.draft(part));
         let flags = flags.unwrap_or_default();
         check_flags(&flags, cx);
-        check_tier(&tier, cx);
+        check_tier(&tier.value, cx);
+        let tier = instance.inherits("settings.tier", tier);
+        let backups_kept = instance.number("settings.backupConfiguration.backupRetentionSettings.retainedBackups");
+        let backup_retention_days = cx.settle.retain(backup_retention_days.map(|days| days.max(2)), backups_kept);
         restore(&mut instance, &restore_from, cx);
         if instance.live.is_none() {
             check_kms_key(kms_key.value.as_ref(), cx);
@@ -117,8 +133,7 @@ impl Recipe for CloudSql {
         // A size that another Composition let the provider write into the spec would read as a shrink after growth.
         let sized = instance.live.filter(|live| live.spec("settings.diskSize").is_some());
         let disk_size = disk_size.or_else(|| sized?.number("settings.diskSize"));
-        let network = network(&instance, cx);
-        let host = instance.text(if network.is_some() { "privateIpAddress" } else { "publicIpAddress" });
+        let (addresses, host) = connectivity(&instance, cx);
         let plus = tier.starts_with("db-perf-optimized-") || tier.starts_with("db-c4a-");
         let fields = json!({
             "project": cx.project,
@@ -129,18 +144,13 @@ impl Recipe for CloudSql {
                 "tier": tier,
                 // Unset, it is Enterprise Plus from Postgres 16 on, which rejects most tiers.
                 "edition": if plus { "ENTERPRISE_PLUS" } else { "ENTERPRISE" },
-                "availabilityType": availability_type,
+                "availabilityType": instance.inherits("settings.availabilityType", availability_type),
                 "diskType": instance.keeps::<Option<String>>("settings.diskType", None),
                 "diskSize": disk_size,
                 "diskAutoresize": true,
                 "backupConfiguration": backups(engine, backup_retention_days),
                 "retainBackupsOnDelete": true,
-                "ipConfiguration": {
-                    "ipv4Enabled": network.is_none(),
-                    "privateNetwork": network,
-                    "authorizedNetworks": [],
-                    "sslMode": "ENCRYPTED_ONLY",
-                },
+                "ipConfiguration": addresses,
                 "maintenanceWindow": {"day": 7, "hour": 4, "updateTrack": "stable"},
                 "databaseFlags": flags.iter().map(|(name, value)| json!({"name": name, "value": value})).collect::<Value>(),
             },
@@ -181,9 +191,8 @@ fn check_tier(tier: &str, cx: &Context) {
     }
 }
 
-fn backups(engine: Sql, days: u32) -> Value {
-    // The API wants fewer days of logs than there are backups.
-    let count = days.max(2);
+/// `count` is at least two: the API wants fewer days of logs than there are backups.
+fn backups(engine: Sql, count: u32) -> Value {
     // Each engine rejects the other's flag.
     let point_in_time = if engine == Sql::MySql { "binaryLogEnabled" } else { "pointInTimeRecoveryEnabled" };
     json!({
@@ -195,24 +204,41 @@ fn backups(engine: Sql, days: u32) -> Value {
     })
 }
 
-/// A network can be given to a live instance, but never taken from it.
-fn network<'a>(instance: &Draft<'a>, cx: &'a Context) -> Option<&'a str> {
-    let wanted = cx.settings.gcp.network.as_deref();
+/// The `ipConfiguration`, and the host. A live instance can be made more private, but never less.
+fn connectivity<'a>(instance: &Draft<'a>, cx: &'a Context) -> (Value, Option<&'a str>) {
+    // Not the spec: a mistyped network never takes effect, and must stay open to correction.
+    let live = |field: &str| instance.live?.in_effect(&format!("settings.ipConfiguration.{field}"));
     // The cloud reports the network as a URL.
-    let live = instance.text("settings.ipConfiguration.privateNetwork");
-    let live = live.map(|url| url.find("projects/").and_then(|start| url.get(start..)).unwrap_or(url));
+    let live_network = live("privateNetwork").and_then(Value::as_str);
+    let live_network = live_network.map(|url| url.find("projects/").and_then(|start| url.get(start..)).unwrap_or(url));
+    let wanted = cx.settings.gcp.network.as_deref();
+    let network = live_network.or(wanted);
+    // With no network and no public address, it is reached through Private Service Connect.
+    let was_private =
+        live("ipv4Enabled") == Some(&Value::Bool(false)) && (live_network.is_some() || live("pscConfig").is_some());
+    let public = network.is_none() && !was_private;
+
     let setting = Field::setting("gcp.network");
-    match (live, wanted) {
-        (None, None) => {
-            let remark = "is not set, so the instance has a public address, with no authorised networks";
-            cx.note(&setting, remark, "set it for a private one");
-        }
-        (Some(live), Some(wanted)) if live != wanted => {
-            cx.note(&setting, format!("does not move the live instance from {live}"), "there is nothing to do");
-        }
-        _ => {}
+    if public {
+        let remark = "is not set, so the instance has a public address, with no authorised networks";
+        cx.note(&setting, remark, "set it for a private one");
+    } else if let Some(live) = live_network.filter(|live| wanted.is_some_and(|wanted| wanted != *live)) {
+        cx.note(&setting, format!("does not move the live instance from {live}"), "there is nothing to do");
     }
-    live.or(wanted)
+    let stricter =
+        live("sslMode").and_then(Value::as_str).filter(|mode| *mode == "TRUSTED_CLIENT_CERTIFICATE_REQUIRED");
+    let host = match (live_network, was_private) {
+        (Some(_), _) => "privateIpAddress",
+        (None, true) => "dnsName",
+        (None, false) => "publicIpAddress",
+    };
+    let addresses = json!({
+        "ipv4Enabled": public,
+        "privateNetwork": network,
+        "authorizedNetworks": [],
+        "sslMode": stricter.unwrap_or("ENCRYPTED_ONLY"),
+    });
+    (addresses, instance.text(host))
 }
 
 fn restore(instance: &mut Draft, wanted: &Sourced<Option<RestoreFrom>>, cx: &Context) {

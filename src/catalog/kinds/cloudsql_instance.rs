@@ -19,13 +19,14 @@ pub struct CloudSqlInstance {
     pub engine: Sourced<SqlVersion>,
     /// The size of the machine, which also decides the edition. A change restarts the database.
     #[schemars(extend("default" = "db-custom-1-3840"))]
-    pub tier: Tier,
+    pub tier: Sourced<Tier>,
     /// REGIONAL keeps a standby in a second zone.
     #[schemars(extend("default" = "ZONAL"))]
-    pub availability_type: Availability,
+    pub availability_type: Sourced<Availability>,
     /// How many daily backups to keep (never fewer than two). Point-in-time recovery covers up to seven days.
+    /// On a live instance only the claim can lower it.
     #[schemars(range(min = 1, max = 365), extend("default" = 7))]
-    pub backup_retention_days: u32,
+    pub backup_retention_days: Sourced<u32>,
     /// The least size of the disk in GB. It grows by itself, and never shrinks.
     #[schemars(range(min = 10, max = 65536))]
     pub disk_size_gb: Sourced<Option<u32>>,
@@ -54,7 +55,7 @@ impl Kind for CloudSqlInstance {
     };
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Availability {
     Zonal,

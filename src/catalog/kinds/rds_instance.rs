@@ -23,16 +23,16 @@ pub struct RdsInstance {
     pub engine_version: Sourced<Option<EngineVersion>>,
     /// The size of the machine. A change restarts the database in its maintenance window.
     #[schemars(extend("default" = "db.t4g.micro"))]
-    pub instance_class: InstanceClass,
+    pub instance_class: Sourced<InstanceClass>,
     /// Storage in GiB. It grows by itself up to five times this, and never shrinks.
     #[schemars(range(min = 20, max = 65536), extend("default" = 20))]
     pub allocated_storage: Sourced<u32>,
     /// Keep a standby in a second zone.
     #[schemars(extend("default" = false))]
-    pub multi_az: bool,
-    /// Days of backups and point-in-time recovery. 0 switches them off.
+    pub multi_az: Sourced<bool>,
+    /// Days of backups and point-in-time recovery. 0 switches them off. On a live instance only the claim can lower it.
     #[schemars(range(max = 35), extend("default" = 7))]
-    pub backup_retention_days: u32,
+    pub backup_retention_days: Sourced<u32>,
     /// The database to create.
     #[schemars(extend("default" = "app", "x-fixed" = true))]
     pub db_name: Sourced<SqlName>,

@@ -17,8 +17,8 @@ pub struct StorageBucket {
     /// Delete objects at this age. 0 is never. On a live bucket only the claim can start or shorten it.
     #[schemars(range(max = 36500), extend("default" = 0))]
     pub expire_after_days: Sourced<u32>,
-    /// Encrypt new objects with this key instead of the cloud's own.
-    pub kms_key: Option<KmsKey>,
+    /// Encrypt new objects with this key instead of the cloud's own. A bucket that has a key keeps one.
+    pub kms_key: Sourced<Option<KmsKey>>,
 }
 
 impl Kind for StorageBucket {

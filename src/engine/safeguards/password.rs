@@ -94,12 +94,15 @@ pub fn plan<'a>(
         let may_switch = verdict.manages() && plan.published.is_some() == fingerprint.is_some();
         if current == Some(&reference) || call.claim.is_preview || (may_switch && is_filled()) {
             plan.fields = fields(&reference, false);
+            // The provider publishes none while it reads an empty one. Only then does this cost a lookup.
+            if current == Some(&reference) && plan.published.is_none() && !call.claim.is_preview && !is_filled() {
+                plan.wait = Some(missing(namespace, name, key));
+            }
             plan.record = PasswordRecord { revision: revision.max(before.revision), ..PasswordRecord::default() };
             return Some(plan);
         }
         if may_switch {
-            let message = format!("waiting for the Secret {namespace}/{name} to have a value under the key {key}");
-            plan.wait = Some(Wait { reason: Reason::PasswordMissing, message });
+            plan.wait = Some(missing(namespace, name, key));
         }
         // Meanwhile a generated password stays in force, and must still be replaced if its Secret is lost.
         if !before.generated {
@@ -143,6 +146,11 @@ pub fn plan<'a>(
         plan.wait.get_or_insert_with(changing);
     }
     Some(plan)
+}
+
+fn missing(namespace: &str, name: &str, key: &str) -> Wait {
+    let message = format!("waiting for the Secret {namespace}/{name} to have a value under the key {key}");
+    Wait { reason: Reason::PasswordMissing, message }
 }
 
 fn changing() -> Wait {

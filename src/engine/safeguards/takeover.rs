@@ -1,6 +1,8 @@
 //! Providers adopt whatever has the name. So until the main resource is live, we look first: at the
 //! cluster, for rival claims, and at the cloud, with a resource that only observes.
 
+use std::collections::BTreeMap;
+
 use super::rivals::{self, Rival};
 use super::{Safeguard, takeover_report};
 use crate::conventions::annotation::{ADOPT, RESOURCE_KEY};
@@ -11,7 +13,7 @@ use crate::engine::read::Call;
 use crate::engine::record::is_ours;
 use crate::engine::report::{Reason, Wait};
 use crate::engine::settle::Settled;
-use crate::model::{Field, Findings, Observed, Request, Scope, Target};
+use crate::model::{Document, Field, Findings, Observed, Request, Scope, Target};
 use crate::recipe::{Api, Context, Drafts};
 
 /// Starts the requirements that find this claim's resources when the XR does not list the main one.
@@ -79,9 +81,18 @@ pub fn recover(request: &Request) -> Vec<Observed> {
     let found = request.required.iter().filter(|(key, _)| key.starts_with(OWN)).flat_map(|(_, found)| found);
     let own = found.filter(|own| {
         let unlisted = own.annotation(RESOURCE_KEY).is_none_or(|key| !request.observed.contains_key(key));
-        unlisted && is_ours(own) && !own.is_terminating() && own.controller().is_none_or(|owner| Some(owner) == uid)
+        unlisted
+            && is_beside(own, &request.composite.document)
+            && is_ours(own)
+            && !own.is_terminating()
+            && own.controller().is_none_or(|owner| Some(owner) == uid)
     });
     own.map(|own| Observed { document: own.clone(), ..Observed::default() }).collect()
+}
+
+/// Lookups by label search every namespace, and a namespaced XR has nothing in another.
+fn is_beside(object: &Document, xr: &Document) -> bool {
+    object.namespace().is_none_or(|namespace| xr.namespace() == Some(namespace))
 }
 
 pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings: &Findings) -> Verdict<'a> {
@@ -141,16 +152,12 @@ pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings
 /// The verdict, if what is in the cluster already decides it.
 fn look_at_cluster<'a>(call: &'a Call, settled: &Settled, listed: bool, lookups: &Lookups) -> Option<Verdict<'a>> {
     let (claim, api) = (&call.claim, call.entry.service.main.api);
-    let scopes = match installed_scopes(call, lookups) {
-        Some(scopes) if scopes.contains(&claim.scope()) => scopes,
-        Some(_) => {
-            let (crd, package) = (api.crd_name(claim.scope()), api.package());
-            let message =
-                format!("the cluster has no {crd}; install {package}, and add `{crd}` to an activation policy");
-            return Some(Verdict::waiting(Step::Hold, Reason::ProviderMissing, message));
-        }
-        None => return Some(Verdict::asking()),
-    };
+    let Some((missing, scopes)) = installed(call, lookups) else { return Some(Verdict::asking()) };
+    if !missing.is_empty() {
+        let crds: Vec<String> = missing.iter().map(|api| format!("`{}`", api.crd_name(claim.scope()))).collect();
+        let message = format!("install {}, and add {} to an activation policy", api.package(), crds.join(", "));
+        return Some(Verdict::waiting(Step::Hold, Reason::ProviderMissing, message));
+    }
     let find_own = |key: &str, api: Api| {
         let target = Target::Labelled { key: ID_LABEL, value: claim.identity.cluster_id() };
         lookups.resources(key, api.type_ref(claim.scope()), target)
@@ -163,9 +170,9 @@ fn look_at_cluster<'a>(call: &'a Call, settled: &Settled, listed: bool, lookups:
     if call.estate.live_main().is_some() {
         return Some(Verdict::MANAGE);
     }
-    match (own, rival) {
+    match (own.map(|found| Some(found?.iter().find(|own| is_beside(own, claim.document)))), rival) {
         (Some(None), _) | (_, Rival::Unknown) => Some(Verdict::asking()),
-        (Some(Some([old, ..])), _) if call.estate.main().is_none() => {
+        (Some(Some(Some(old))), _) if call.estate.main().is_none() => {
             let message = format!("waiting for the {} {} of an earlier XR to go", old.kind(), old.name());
             Some(Verdict::waiting(Step::Hold, Reason::NameInUse, message))
         }
@@ -182,14 +189,20 @@ fn look_at_cluster<'a>(call: &'a Call, settled: &Settled, listed: bool, lookups:
     }
 }
 
-/// Asking for a kind that is not installed fails the whole reconcile, so schemas are asked for first.
-fn installed_scopes(call: &Call, lookups: &Lookups) -> Option<Vec<Scope>> {
+/// The recipe's kinds that the cluster lacks, and the scopes in which it has the main one. Asking for
+/// or composing a kind that is not installed fails the whole reconcile, so schemas are asked for first.
+fn installed(call: &Call, lookups: &Lookups) -> Option<(Vec<Api>, Vec<Scope>)> {
+    let (service, own) = (&call.entry.service, call.claim.scope());
     if !call.request.offers_schemas {
-        return Some(vec![call.claim.scope()]);
+        return Some((Vec::new(), vec![own]));
     }
-    let api = call.entry.service.main.api;
-    let [cluster, namespaced] = Scope::ALL.map(|scope| lookups.is_installed(scope.as_str(), api.type_ref(scope)));
-    Some(Scope::ALL.into_iter().zip([cluster?, namespaced?]).filter(|(_, has)| *has).map(|(scope, _)| scope).collect())
+    let has = |api: Api, scope| lookups.is_installed(&api.crd_name(scope), api.type_ref(scope));
+    let apis: BTreeMap<_, _> = service.parts().map(|part| (part.api.kind, (part.api, has(part.api, own)))).collect();
+    let scopes = Scope::ALL.map(|scope| (scope, has(service.main.api, scope)));
+    let answered = apis.values().all(|(_, has)| has.is_some()) && scopes.iter().all(|(_, has)| has.is_some());
+    let missing = apis.into_values().filter(|(_, has)| *has == Some(false)).map(|(api, _)| api);
+    let scopes = scopes.into_iter().filter(|(_, has)| *has == Some(true)).map(|(scope, _)| scope);
+    answered.then(|| (missing.collect(), scopes.collect()))
 }
 
 fn check_adoption(call: &Call, settled: &Settled, found: &Held, findings: &Findings) {
@@ -201,8 +214,8 @@ fn check_adoption(call: &Call, settled: &Settled, found: &Held, findings: &Findi
     }
     if call.entry.service.password.is_some() && settled.parameters.credentials.password_secret_ref.is_none() {
         findings.refuse(Field::parameter("passwordSecretRef").says(
-            "is needed to adopt a database, so that its password stays as it is",
-            "put that password in a Secret, and add `passwordSecretRef: {name: SECRET, key: password}`",
+            "is needed to adopt a database, which is given the password in it",
+            "put the password that is in use in a Secret, and add `passwordSecretRef: {name: SECRET, key: password}`",
         ));
     }
 }

@@ -9,7 +9,7 @@ use crate::engine::estate::Held;
 use crate::engine::read::Call;
 use crate::engine::settle::Settled;
 use crate::model::{Findings, shorten};
-use crate::recipe::{Context, Drafts, Live, Settler};
+use crate::recipe::{Context, Draft, Drafts, Live, Settler};
 
 pub fn write(
     call: &Call,
@@ -39,13 +39,17 @@ pub fn write(
 
     // The recipe once more, as if the resource were already ours.
     let findings = Findings::default();
-    let settler = Settler::new(&findings, None);
+    let settler = Settler::new(&findings, None, &[]);
     let mut as_ours = Context { settle: &settler, ..cx.clone() };
     as_ours.live.insert(service.main.key, found.as_live());
     let (mut changes, mut replaced) = (Vec::new(), Vec::new());
     if let Some(Drafts { main, companions, .. }) = draft(&as_ours) {
         differences(&main.fields, "", found.as_live(), service.main.tags_at, &mut changes);
-        replaced.extend(companions.into_iter().filter(|draft| draft.part.role == Role::Setting).map(|draft| draft.key));
+        replaced.extend(service.main.tags_at.map(|_| "its tags".to_owned()));
+        let named = |draft: Draft| {
+            if draft.part.role == Role::Setting { draft.key } else { format!("{} {}", draft.key, draft.name) }
+        };
+        replaced.extend(companions.into_iter().map(named));
     }
     let conflicts = findings.take_problems().into_iter().map(|problem| problem.to_string()).collect();
     let tags =
@@ -54,7 +58,7 @@ pub fn write(
         ("Its tags", tags),
         ("Would be refused", conflicts),
         ("Would change", changes),
-        ("Would be replaced", replaced),
+        ("Would be made or replaced", replaced),
     ];
     for (title, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
         report += &format!(" {title}: {}.", shorten(&items.join(", "), 1000));
