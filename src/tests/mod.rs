@@ -15,3 +15,4 @@ mod recipes;
 mod settings;
 mod simulation;
 mod takeover;
+mod upgrade;
