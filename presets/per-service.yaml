@@ -11,3 +11,6 @@ data:
     prefix: idp-
     # Terraform names its resources {cluster}-{purpose}; put your cluster's name here.
     reservedPrefixes: [idp-mvp-]
+  rules:
+    - when: {kind: SecretVault}
+      naming: {template: "/{team}/{name}", prefix: ""}

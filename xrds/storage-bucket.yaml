@@ -45,6 +45,26 @@ spec:
             properties:
               parameters:
                 properties:
+                  access:
+                    description: "`read` lists and gets objects. `readwrite` also puts and deletes them."
+                    items:
+                      properties:
+                        level:
+                          description: What it may do with the data. Neither level can change the resource itself.
+                          enum:
+                          - read
+                          - readwrite
+                          type: string
+                        principal:
+                          description: On AWS the ARN of an IAM role or user. On GCP a service account's email, or `group:EMAIL`, `user:EMAIL` or `principal://…`. Never the public.
+                          maxLength: 512
+                          pattern: ^[A-Za-z0-9][A-Za-z0-9:/@+=,._-]*$
+                          type: string
+                      required:
+                      - level
+                      - principal
+                      type: object
+                    type: array
                   archiveAfterDays:
                     description: Move objects to archive storage at this age. 0 is never.
                     maximum: 36500

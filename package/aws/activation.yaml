@@ -21,5 +21,25 @@ spec:
   - bucketversionings.s3.aws.upbound.io
   - instances.rds.aws.m.upbound.io
   - instances.rds.aws.upbound.io
+  - lifecyclepolicies.ecr.aws.m.upbound.io
+  - lifecyclepolicies.ecr.aws.upbound.io
   - parametergroups.rds.aws.m.upbound.io
   - parametergroups.rds.aws.upbound.io
+  - queuepolicies.sqs.aws.m.upbound.io
+  - queuepolicies.sqs.aws.upbound.io
+  - queues.sqs.aws.m.upbound.io
+  - queues.sqs.aws.upbound.io
+  - replicationgroups.elasticache.aws.m.upbound.io
+  - replicationgroups.elasticache.aws.upbound.io
+  - repositories.ecr.aws.m.upbound.io
+  - repositories.ecr.aws.upbound.io
+  - repositorypolicies.ecr.aws.m.upbound.io
+  - repositorypolicies.ecr.aws.upbound.io
+  - resourcepolicies.dynamodb.aws.m.upbound.io
+  - resourcepolicies.dynamodb.aws.upbound.io
+  - secretpolicies.secretsmanager.aws.m.upbound.io
+  - secretpolicies.secretsmanager.aws.upbound.io
+  - secrets.secretsmanager.aws.m.upbound.io
+  - secrets.secretsmanager.aws.upbound.io
+  - tables.dynamodb.aws.m.upbound.io
+  - tables.dynamodb.aws.upbound.io

@@ -20,9 +20,29 @@ spec:
     version: ">=v0.1.0"
   - apiVersion: pkg.crossplane.io/v1
     kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-dynamodb
+    version: ">=v2.6.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-ecr
+    version: ">=v2.6.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-elasticache
+    version: ">=v2.6.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
     package: xpkg.crossplane.io/crossplane-contrib/provider-aws-rds
     version: ">=v2.6.0"
   - apiVersion: pkg.crossplane.io/v1
     kind: Provider
     package: xpkg.crossplane.io/crossplane-contrib/provider-aws-s3
+    version: ">=v2.6.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-secretsmanager
+    version: ">=v2.6.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-sqs
     version: ">=v2.6.0"

@@ -36,12 +36,17 @@ spec:
             description: For recipes on AWS.
             properties:
               accountId:
-                description: The account behind the ProviderConfig. None of today's recipes needs it.
+                description: The account behind the ProviderConfig. A queue needs it.
                 maxLength: 12
                 pattern: ^[0-9]{12}$
                 type: string
+              cacheSubnetGroup:
+                description: An existing cache subnet group. Without one, ElastiCache uses the one that has `subnetGroup`'s name.
+                maxLength: 255
+                pattern: ^[a-z0-9][a-z0-9._-]*$
+                type: string
               location:
-                description: "The region for claims that give none. Built in: us-east-1 on AWS, us-central1 on GCP."
+                description: "The region for claims that give none. Built in: us-east-1."
                 maxLength: 40
                 pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
                 type: string
@@ -57,7 +62,7 @@ spec:
                 - ProviderConfig
                 type: string
               securityGroupIds:
-                description: Existing security groups for databases. Without them, RDS uses the VPC's default group.
+                description: Existing security groups for databases and caches. Without them, they use the VPC's default group.
                 items:
                   maxLength: 32
                   pattern: ^sg-[0-9a-f]+$
@@ -104,6 +109,86 @@ spec:
                   team:
                     maxLength: 63
                     pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                    type: string
+                type: object
+              BigQueryDataset:
+                properties:
+                  costCenter:
+                    maxLength: 256
+                    type: string
+                  kmsKey:
+                    maxLength: 400
+                    pattern: ^[A-Za-z0-9:/_.-]+$
+                    type: string
+                  location:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  owner:
+                    maxLength: 256
+                    type: string
+                  project:
+                    maxLength: 30
+                    pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                    type: string
+                  region:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  tags:
+                    additionalProperties:
+                      maxLength: 1024
+                      type: string
+                    type: object
+                  team:
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                    type: string
+                type: object
+              Cache:
+                properties:
+                  costCenter:
+                    maxLength: 256
+                    type: string
+                  highAvailability:
+                    type: boolean
+                  kmsKey:
+                    maxLength: 400
+                    pattern: ^[A-Za-z0-9:/_.-]+$
+                    type: string
+                  location:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  owner:
+                    maxLength: 256
+                    type: string
+                  project:
+                    maxLength: 30
+                    pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                    type: string
+                  region:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  size:
+                    enum:
+                    - small
+                    - medium
+                    - large
+                    type: string
+                  tags:
+                    additionalProperties:
+                      maxLength: 1024
+                      type: string
+                    type: object
+                  team:
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                    type: string
+                  version:
+                    maxLength: 16
+                    pattern: ^[0-9]{1,2}(\.[0-9]{1,3}){0,2}$
                     type: string
                 type: object
               CloudSQLInstance:
@@ -186,6 +271,274 @@ spec:
                     pattern: ^[A-Za-z][A-Za-z0-9_-]*$
                     type: string
                 type: object
+              ContainerRegistry:
+                properties:
+                  costCenter:
+                    maxLength: 256
+                    type: string
+                  expireUntaggedAfterDays:
+                    maximum: 3650
+                    minimum: 0
+                    type: integer
+                  immutableTags:
+                    type: boolean
+                  kmsKey:
+                    maxLength: 400
+                    pattern: ^[A-Za-z0-9:/_.-]+$
+                    type: string
+                  location:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  owner:
+                    maxLength: 256
+                    type: string
+                  project:
+                    maxLength: 30
+                    pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                    type: string
+                  region:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  tags:
+                    additionalProperties:
+                      maxLength: 1024
+                      type: string
+                    type: object
+                  team:
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                    type: string
+                type: object
+              DatabaseClaim:
+                properties:
+                  backupRetentionDays:
+                    maximum: 35
+                    minimum: 1
+                    type: integer
+                  costCenter:
+                    maxLength: 256
+                    type: string
+                  dbName:
+                    maxLength: 63
+                    pattern: ^[A-Za-z][A-Za-z0-9_]*$
+                    type: string
+                  engine:
+                    enum:
+                    - postgres
+                    - mysql
+                    type: string
+                  highAvailability:
+                    type: boolean
+                  kmsKey:
+                    maxLength: 400
+                    pattern: ^[A-Za-z0-9:/_.-]+$
+                    type: string
+                  location:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  owner:
+                    maxLength: 256
+                    type: string
+                  project:
+                    maxLength: 30
+                    pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                    type: string
+                  region:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  size:
+                    enum:
+                    - small
+                    - medium
+                    - large
+                    type: string
+                  storageGb:
+                    maximum: 65536
+                    minimum: 20
+                    type: integer
+                  tags:
+                    additionalProperties:
+                      maxLength: 1024
+                      type: string
+                    type: object
+                  team:
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                    type: string
+                  username:
+                    maxLength: 16
+                    pattern: ^[A-Za-z][A-Za-z0-9_]*$
+                    type: string
+                  version:
+                    maxLength: 16
+                    pattern: ^[0-9]{1,2}(\.[0-9]{1,3}){0,2}$
+                    type: string
+                type: object
+              DynamoTable:
+                properties:
+                  billingMode:
+                    enum:
+                    - PAY_PER_REQUEST
+                    - PROVISIONED
+                    type: string
+                  costCenter:
+                    maxLength: 256
+                    type: string
+                  hashKey:
+                    maxLength: 255
+                    pattern: ^[A-Za-z0-9_.#:-]+$
+                    type: string
+                  hashKeyType:
+                    enum:
+                    - S
+                    - "N"
+                    - B
+                    type: string
+                  kmsKey:
+                    maxLength: 400
+                    pattern: ^[A-Za-z0-9:/_.-]+$
+                    type: string
+                  location:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  owner:
+                    maxLength: 256
+                    type: string
+                  pointInTimeRecovery:
+                    type: boolean
+                  project:
+                    maxLength: 30
+                    pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                    type: string
+                  rangeKey:
+                    maxLength: 255
+                    pattern: ^[A-Za-z0-9_.#:-]+$
+                    type: string
+                  rangeKeyType:
+                    enum:
+                    - S
+                    - "N"
+                    - B
+                    type: string
+                  readCapacity:
+                    maximum: 40000
+                    minimum: 1
+                    type: integer
+                  region:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  tags:
+                    additionalProperties:
+                      maxLength: 1024
+                      type: string
+                    type: object
+                  team:
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                    type: string
+                  writeCapacity:
+                    maximum: 40000
+                    minimum: 1
+                    type: integer
+                type: object
+              KafkaTopic:
+                properties:
+                  cleanupPolicy:
+                    enum:
+                    - delete
+                    - compact
+                    - compact,delete
+                    type: string
+                  costCenter:
+                    maxLength: 256
+                    type: string
+                  location:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  owner:
+                    maxLength: 256
+                    type: string
+                  partitions:
+                    maximum: 10000
+                    minimum: 1
+                    type: integer
+                  project:
+                    maxLength: 30
+                    pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                    type: string
+                  region:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  replicationFactor:
+                    maximum: 10
+                    minimum: 1
+                    type: integer
+                  retentionHours:
+                    maximum: 876000
+                    minimum: 0
+                    type: integer
+                  tags:
+                    additionalProperties:
+                      maxLength: 1024
+                      type: string
+                    type: object
+                  team:
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                    type: string
+                type: object
+              MessageQueue:
+                properties:
+                  costCenter:
+                    maxLength: 256
+                    type: string
+                  fifo:
+                    type: boolean
+                  location:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  maxDeliveries:
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
+                  messageRetentionSeconds:
+                    maximum: 2678400
+                    minimum: 60
+                    type: integer
+                  owner:
+                    maxLength: 256
+                    type: string
+                  project:
+                    maxLength: 30
+                    pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                    type: string
+                  region:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  tags:
+                    additionalProperties:
+                      maxLength: 1024
+                      type: string
+                    type: object
+                  team:
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                    type: string
+                  visibilityTimeoutSeconds:
+                    maximum: 43200
+                    minimum: 0
+                    type: integer
+                type: object
               RDSInstance:
                 properties:
                   allocatedStorage:
@@ -258,6 +611,40 @@ spec:
                     pattern: ^[A-Za-z][A-Za-z0-9_]*$
                     type: string
                 type: object
+              SecretVault:
+                properties:
+                  costCenter:
+                    maxLength: 256
+                    type: string
+                  kmsKey:
+                    maxLength: 400
+                    pattern: ^[A-Za-z0-9:/_.-]+$
+                    type: string
+                  location:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  owner:
+                    maxLength: 256
+                    type: string
+                  project:
+                    maxLength: 30
+                    pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                    type: string
+                  region:
+                    maxLength: 40
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                    type: string
+                  tags:
+                    additionalProperties:
+                      maxLength: 1024
+                      type: string
+                    type: object
+                  team:
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                    type: string
+                type: object
               StorageBucket:
                 properties:
                   archiveAfterDays:
@@ -307,7 +694,7 @@ spec:
             description: For recipes on GCP.
             properties:
               location:
-                description: "The region for claims that give none. Built in: us-east-1 on AWS, us-central1 on GCP."
+                description: "The region for claims that give none. Built in: us-central1."
                 maxLength: 40
                 pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
                 type: string
@@ -321,6 +708,13 @@ spec:
                 maxLength: 30
                 pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
                 type: string
+              projectNumbers:
+                additionalProperties:
+                  maxLength: 19
+                  pattern: ^[0-9]+$
+                  type: string
+                description: Each project's number, by its ID. Pub/Sub needs it to forward dead letters.
+                type: object
               providerConfig:
                 description: "The credentials to use. `{domain}` and `{env}` come from the namespace alone. Built in: `default`."
                 maxLength: 253
@@ -338,6 +732,13 @@ spec:
             properties:
               "*":
                 properties:
+                  access:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
                   allocatedStorage:
                     properties:
                       allow:
@@ -390,6 +791,13 @@ spec:
                         minimum: 0
                         type: integer
                     type: object
+                  billingMode:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
                   bucketName:
                     properties:
                       allow:
@@ -397,7 +805,35 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
                     type: object
+                  cacheName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  cleanupPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  consumers:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
                   costCenter:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  datasetName:
                     properties:
                       allow:
                         items:
@@ -476,7 +912,64 @@ spec:
                         minimum: 0
                         type: integer
                     type: object
+                  expireUntaggedAfterDays:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  fifo:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
                   flags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  hashKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  hashKeyType:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  highAvailability:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  immutableTags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  indexes:
                     properties:
                       allow:
                         items:
@@ -511,7 +1004,464 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
                     type: object
+                  maxDeliveries:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  messageRetentionSeconds:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
                   multiAz:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  owner:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  partitions:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  passwordRevision:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  passwordSecretRef:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  pointInTimeRecovery:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  producers:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  project:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  queueName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  rangeKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  rangeKeyType:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  readCapacity:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  region:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  replicationFactor:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  repositoryName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  restoreFrom:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  retentionHours:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  size:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  storageGb:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  tableName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  tags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  team:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  tier:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  topicName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  ttlAttribute:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  username:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  vaultName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  version:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  versioning:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  visibilityTimeoutSeconds:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  writeCapacity:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                type: object
+              BigQueryDataset:
+                properties:
+                  access:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  costCenter:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  datasetName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  deletionPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  domain:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  env:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  kmsKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  location:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  owner:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  project:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  region:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  tags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  team:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                type: object
+              Cache:
+                properties:
+                  cacheName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  costCenter:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  deletionPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  domain:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  env:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  highAvailability:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  kmsKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  location:
                     properties:
                       allow:
                         items:
@@ -561,7 +1511,7 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
                     type: object
-                  restoreFrom:
+                  size:
                     properties:
                       allow:
                         items:
@@ -582,21 +1532,7 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
                     type: object
-                  tier:
-                    properties:
-                      allow:
-                        items:
-                          x-kubernetes-preserve-unknown-fields: true
-                        type: array
-                    type: object
-                  username:
-                    properties:
-                      allow:
-                        items:
-                          x-kubernetes-preserve-unknown-fields: true
-                        type: array
-                    type: object
-                  versioning:
+                  version:
                     properties:
                       allow:
                         items:
@@ -792,6 +1728,775 @@ spec:
                         type: array
                     type: object
                 type: object
+              ContainerRegistry:
+                properties:
+                  access:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  costCenter:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  deletionPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  domain:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  env:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  expireUntaggedAfterDays:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  immutableTags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  kmsKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  location:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  owner:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  project:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  region:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  repositoryName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  tags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  team:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                type: object
+              DatabaseClaim:
+                properties:
+                  backupRetentionDays:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  costCenter:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  dbName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  deletionPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  domain:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  engine:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  env:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  highAvailability:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  instanceName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  kmsKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  location:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  owner:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  passwordRevision:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  passwordSecretRef:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  project:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  region:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  restoreFrom:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  size:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  storageGb:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  tags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  team:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  username:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  version:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                type: object
+              DynamoTable:
+                properties:
+                  access:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  billingMode:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  costCenter:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  deletionPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  domain:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  env:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  hashKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  hashKeyType:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  indexes:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  kmsKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  location:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  owner:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  pointInTimeRecovery:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  project:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  rangeKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  rangeKeyType:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  readCapacity:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  region:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  tableName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  tags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  team:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  ttlAttribute:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  writeCapacity:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                type: object
+              KafkaTopic:
+                properties:
+                  cleanupPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  consumers:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  costCenter:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  deletionPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  domain:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  env:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  location:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  owner:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  partitions:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  producers:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  project:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  region:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  replicationFactor:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  retentionHours:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  tags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  team:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  topicName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                type: object
+              MessageQueue:
+                properties:
+                  access:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  costCenter:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  deletionPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  domain:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  env:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  fifo:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  location:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  maxDeliveries:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  messageRetentionSeconds:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                  owner:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  project:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  queueName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  region:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  tags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  team:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  visibilityTimeoutSeconds:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                type: object
               RDSInstance:
                 properties:
                   allocatedStorage:
@@ -987,8 +2692,109 @@ spec:
                         type: array
                     type: object
                 type: object
+              SecretVault:
+                properties:
+                  access:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  costCenter:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  deletionPolicy:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  domain:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  env:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  kmsKey:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  location:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  owner:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  project:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  region:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  tags:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  team:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                  vaultName:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
+                type: object
               StorageBucket:
                 properties:
+                  access:
+                    properties:
+                      allow:
+                        items:
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                    type: object
                   archiveAfterDays:
                     properties:
                       allow:
@@ -1112,6 +2918,26 @@ spec:
                     type: object
                 type: object
             type: object
+          kafka:
+            description: For Kafka topics.
+            properties:
+              bootstrapServers:
+                description: The brokers of the ProviderConfig's cluster, as clients reach them.
+                maxLength: 1024
+                pattern: ^[A-Za-z0-9.-]+:[0-9]+(,[A-Za-z0-9.-]+:[0-9]+)*$
+                type: string
+              providerConfig:
+                description: "The credentials to use. `{domain}` and `{env}` come from the namespace alone. Built in: `default`."
+                maxLength: 253
+                pattern: ^([a-z0-9.-]|\{(domain|env|namespace)\})+$
+                type: string
+              providerConfigKind:
+                description: "For namespaced XRs: `ProviderConfig` is one in the XR's own namespace. Built in: `ClusterProviderConfig`."
+                enum:
+                - ClusterProviderConfig
+                - ProviderConfig
+                type: string
+            type: object
           kind:
             description: "`Settings`."
             maxLength: 1024
@@ -1149,6 +2975,33 @@ spec:
           patches:
             description: Extra provider fields, by resource type and resource key. Fields that the function pins are refused.
             properties:
+              artifact-registry:
+                properties:
+                  grant:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  repository:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              bigquery:
+                properties:
+                  dataset:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
               cloudsql:
                 properties:
                   database:
@@ -1166,6 +3019,150 @@ spec:
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   user:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              dynamodb:
+                properties:
+                  table:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  table-policy:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              ecr:
+                properties:
+                  repository:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  repository-lifecycle:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  repository-policy:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              elasticache:
+                properties:
+                  cache:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              gcs:
+                properties:
+                  bucket:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  grant:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              memorystore:
+                properties:
+                  cache:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              pubsub:
+                properties:
+                  dead-letter-publisher:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  dead-letter-subscriber:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  dead-letter-subscription:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  dead-letter-topic:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  grant-dead-letters:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  grant-receive:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  grant-send:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  subscription:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  topic:
                     properties:
                       forProvider:
                         description: Merged over the resource's `spec.forProvider`.
@@ -1242,6 +3239,88 @@ spec:
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                 type: object
+              secretmanager:
+                properties:
+                  grant:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  secret:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              secrets-manager:
+                properties:
+                  secret:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  secret-policy:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              sqs:
+                properties:
+                  dead-letter-queue:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  dead-letter-queue-policy:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  queue:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  queue-policy:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              topic:
+                properties:
+                  grant:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  topic:
+                    properties:
+                      forProvider:
+                        description: Merged over the resource's `spec.forProvider`.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
             type: object
           protectedEnvs:
             description: "A claim is protected if its env, or a hyphen-separated word of its namespace, matches one of these patterns. `\"*\"` protects every claim. Built in: `[prod, production]`."
@@ -1254,6 +3333,7 @@ spec:
             enum:
             - aws
             - gcp
+            - kafka
             type: string
           requireSettings:
             description: "Input only: refuse to compose while the EnvironmentConfig `platform-settings` is absent. Built in: false."
@@ -1282,13 +3362,67 @@ spec:
               bucket-versioning:
                 maxLength: 1024
                 type: string
+              cache:
+                maxLength: 1024
+                type: string
               connection:
                 maxLength: 1024
                 type: string
               database:
                 maxLength: 1024
                 type: string
+              dataset:
+                maxLength: 1024
+                type: string
+              dead-letter-publisher:
+                maxLength: 1024
+                type: string
+              dead-letter-queue:
+                maxLength: 1024
+                type: string
+              dead-letter-queue-policy:
+                maxLength: 1024
+                type: string
+              dead-letter-subscriber:
+                maxLength: 1024
+                type: string
+              dead-letter-subscription:
+                maxLength: 1024
+                type: string
+              dead-letter-topic:
+                maxLength: 1024
+                type: string
               instance:
+                maxLength: 1024
+                type: string
+              queue:
+                maxLength: 1024
+                type: string
+              queue-policy:
+                maxLength: 1024
+                type: string
+              repository:
+                maxLength: 1024
+                type: string
+              repository-policy:
+                maxLength: 1024
+                type: string
+              secret:
+                maxLength: 1024
+                type: string
+              secret-policy:
+                maxLength: 1024
+                type: string
+              subscription:
+                maxLength: 1024
+                type: string
+              table:
+                maxLength: 1024
+                type: string
+              table-policy:
+                maxLength: 1024
+                type: string
+              topic:
                 maxLength: 1024
                 type: string
               user:
@@ -1316,12 +3450,17 @@ spec:
                   description: For recipes on AWS.
                   properties:
                     accountId:
-                      description: The account behind the ProviderConfig. None of today's recipes needs it.
+                      description: The account behind the ProviderConfig. A queue needs it.
                       maxLength: 12
                       pattern: ^[0-9]{12}$
                       type: string
+                    cacheSubnetGroup:
+                      description: An existing cache subnet group. Without one, ElastiCache uses the one that has `subnetGroup`'s name.
+                      maxLength: 255
+                      pattern: ^[a-z0-9][a-z0-9._-]*$
+                      type: string
                     location:
-                      description: "The region for claims that give none. Built in: us-east-1 on AWS, us-central1 on GCP."
+                      description: "The region for claims that give none. Built in: us-east-1."
                       maxLength: 40
                       pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
                       type: string
@@ -1337,7 +3476,7 @@ spec:
                       - ProviderConfig
                       type: string
                     securityGroupIds:
-                      description: Existing security groups for databases. Without them, RDS uses the VPC's default group.
+                      description: Existing security groups for databases and caches. Without them, they use the VPC's default group.
                       items:
                         maxLength: 32
                         pattern: ^sg-[0-9a-f]+$
@@ -1384,6 +3523,86 @@ spec:
                         team:
                           maxLength: 63
                           pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                          type: string
+                      type: object
+                    BigQueryDataset:
+                      properties:
+                        costCenter:
+                          maxLength: 256
+                          type: string
+                        kmsKey:
+                          maxLength: 400
+                          pattern: ^[A-Za-z0-9:/_.-]+$
+                          type: string
+                        location:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        owner:
+                          maxLength: 256
+                          type: string
+                        project:
+                          maxLength: 30
+                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          type: string
+                        region:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        tags:
+                          additionalProperties:
+                            maxLength: 1024
+                            type: string
+                          type: object
+                        team:
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                          type: string
+                      type: object
+                    Cache:
+                      properties:
+                        costCenter:
+                          maxLength: 256
+                          type: string
+                        highAvailability:
+                          type: boolean
+                        kmsKey:
+                          maxLength: 400
+                          pattern: ^[A-Za-z0-9:/_.-]+$
+                          type: string
+                        location:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        owner:
+                          maxLength: 256
+                          type: string
+                        project:
+                          maxLength: 30
+                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          type: string
+                        region:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        size:
+                          enum:
+                          - small
+                          - medium
+                          - large
+                          type: string
+                        tags:
+                          additionalProperties:
+                            maxLength: 1024
+                            type: string
+                          type: object
+                        team:
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                          type: string
+                        version:
+                          maxLength: 16
+                          pattern: ^[0-9]{1,2}(\.[0-9]{1,3}){0,2}$
                           type: string
                       type: object
                     CloudSQLInstance:
@@ -1466,6 +3685,274 @@ spec:
                           pattern: ^[A-Za-z][A-Za-z0-9_-]*$
                           type: string
                       type: object
+                    ContainerRegistry:
+                      properties:
+                        costCenter:
+                          maxLength: 256
+                          type: string
+                        expireUntaggedAfterDays:
+                          maximum: 3650
+                          minimum: 0
+                          type: integer
+                        immutableTags:
+                          type: boolean
+                        kmsKey:
+                          maxLength: 400
+                          pattern: ^[A-Za-z0-9:/_.-]+$
+                          type: string
+                        location:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        owner:
+                          maxLength: 256
+                          type: string
+                        project:
+                          maxLength: 30
+                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          type: string
+                        region:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        tags:
+                          additionalProperties:
+                            maxLength: 1024
+                            type: string
+                          type: object
+                        team:
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                          type: string
+                      type: object
+                    DatabaseClaim:
+                      properties:
+                        backupRetentionDays:
+                          maximum: 35
+                          minimum: 1
+                          type: integer
+                        costCenter:
+                          maxLength: 256
+                          type: string
+                        dbName:
+                          maxLength: 63
+                          pattern: ^[A-Za-z][A-Za-z0-9_]*$
+                          type: string
+                        engine:
+                          enum:
+                          - postgres
+                          - mysql
+                          type: string
+                        highAvailability:
+                          type: boolean
+                        kmsKey:
+                          maxLength: 400
+                          pattern: ^[A-Za-z0-9:/_.-]+$
+                          type: string
+                        location:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        owner:
+                          maxLength: 256
+                          type: string
+                        project:
+                          maxLength: 30
+                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          type: string
+                        region:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        size:
+                          enum:
+                          - small
+                          - medium
+                          - large
+                          type: string
+                        storageGb:
+                          maximum: 65536
+                          minimum: 20
+                          type: integer
+                        tags:
+                          additionalProperties:
+                            maxLength: 1024
+                            type: string
+                          type: object
+                        team:
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                          type: string
+                        username:
+                          maxLength: 16
+                          pattern: ^[A-Za-z][A-Za-z0-9_]*$
+                          type: string
+                        version:
+                          maxLength: 16
+                          pattern: ^[0-9]{1,2}(\.[0-9]{1,3}){0,2}$
+                          type: string
+                      type: object
+                    DynamoTable:
+                      properties:
+                        billingMode:
+                          enum:
+                          - PAY_PER_REQUEST
+                          - PROVISIONED
+                          type: string
+                        costCenter:
+                          maxLength: 256
+                          type: string
+                        hashKey:
+                          maxLength: 255
+                          pattern: ^[A-Za-z0-9_.#:-]+$
+                          type: string
+                        hashKeyType:
+                          enum:
+                          - S
+                          - "N"
+                          - B
+                          type: string
+                        kmsKey:
+                          maxLength: 400
+                          pattern: ^[A-Za-z0-9:/_.-]+$
+                          type: string
+                        location:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        owner:
+                          maxLength: 256
+                          type: string
+                        pointInTimeRecovery:
+                          type: boolean
+                        project:
+                          maxLength: 30
+                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          type: string
+                        rangeKey:
+                          maxLength: 255
+                          pattern: ^[A-Za-z0-9_.#:-]+$
+                          type: string
+                        rangeKeyType:
+                          enum:
+                          - S
+                          - "N"
+                          - B
+                          type: string
+                        readCapacity:
+                          maximum: 40000
+                          minimum: 1
+                          type: integer
+                        region:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        tags:
+                          additionalProperties:
+                            maxLength: 1024
+                            type: string
+                          type: object
+                        team:
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                          type: string
+                        writeCapacity:
+                          maximum: 40000
+                          minimum: 1
+                          type: integer
+                      type: object
+                    KafkaTopic:
+                      properties:
+                        cleanupPolicy:
+                          enum:
+                          - delete
+                          - compact
+                          - compact,delete
+                          type: string
+                        costCenter:
+                          maxLength: 256
+                          type: string
+                        location:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        owner:
+                          maxLength: 256
+                          type: string
+                        partitions:
+                          maximum: 10000
+                          minimum: 1
+                          type: integer
+                        project:
+                          maxLength: 30
+                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          type: string
+                        region:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        replicationFactor:
+                          maximum: 10
+                          minimum: 1
+                          type: integer
+                        retentionHours:
+                          maximum: 876000
+                          minimum: 0
+                          type: integer
+                        tags:
+                          additionalProperties:
+                            maxLength: 1024
+                            type: string
+                          type: object
+                        team:
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                          type: string
+                      type: object
+                    MessageQueue:
+                      properties:
+                        costCenter:
+                          maxLength: 256
+                          type: string
+                        fifo:
+                          type: boolean
+                        location:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        maxDeliveries:
+                          maximum: 1000
+                          minimum: 1
+                          type: integer
+                        messageRetentionSeconds:
+                          maximum: 2678400
+                          minimum: 60
+                          type: integer
+                        owner:
+                          maxLength: 256
+                          type: string
+                        project:
+                          maxLength: 30
+                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          type: string
+                        region:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        tags:
+                          additionalProperties:
+                            maxLength: 1024
+                            type: string
+                          type: object
+                        team:
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                          type: string
+                        visibilityTimeoutSeconds:
+                          maximum: 43200
+                          minimum: 0
+                          type: integer
+                      type: object
                     RDSInstance:
                       properties:
                         allocatedStorage:
@@ -1538,6 +4025,40 @@ spec:
                           pattern: ^[A-Za-z][A-Za-z0-9_]*$
                           type: string
                       type: object
+                    SecretVault:
+                      properties:
+                        costCenter:
+                          maxLength: 256
+                          type: string
+                        kmsKey:
+                          maxLength: 400
+                          pattern: ^[A-Za-z0-9:/_.-]+$
+                          type: string
+                        location:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        owner:
+                          maxLength: 256
+                          type: string
+                        project:
+                          maxLength: 30
+                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          type: string
+                        region:
+                          maxLength: 40
+                          pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
+                          type: string
+                        tags:
+                          additionalProperties:
+                            maxLength: 1024
+                            type: string
+                          type: object
+                        team:
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
+                          type: string
+                      type: object
                     StorageBucket:
                       properties:
                         archiveAfterDays:
@@ -1587,7 +4108,7 @@ spec:
                   description: For recipes on GCP.
                   properties:
                     location:
-                      description: "The region for claims that give none. Built in: us-east-1 on AWS, us-central1 on GCP."
+                      description: "The region for claims that give none. Built in: us-central1."
                       maxLength: 40
                       pattern: ^[A-Za-z][A-Za-z0-9-]*[A-Za-z0-9]$
                       type: string
@@ -1601,6 +4122,13 @@ spec:
                       maxLength: 30
                       pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
                       type: string
+                    projectNumbers:
+                      additionalProperties:
+                        maxLength: 19
+                        pattern: ^[0-9]+$
+                        type: string
+                      description: Each project's number, by its ID. Pub/Sub needs it to forward dead letters.
+                      type: object
                     providerConfig:
                       description: "The credentials to use. `{domain}` and `{env}` come from the namespace alone. Built in: `default`."
                       maxLength: 253
@@ -1618,6 +4146,13 @@ spec:
                   properties:
                     "*":
                       properties:
+                        access:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
                         allocatedStorage:
                           properties:
                             allow:
@@ -1670,6 +4205,13 @@ spec:
                               minimum: 0
                               type: integer
                           type: object
+                        billingMode:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
                         bucketName:
                           properties:
                             allow:
@@ -1677,7 +4219,35 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
                           type: object
+                        cacheName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        cleanupPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        consumers:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
                         costCenter:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        datasetName:
                           properties:
                             allow:
                               items:
@@ -1756,7 +4326,64 @@ spec:
                               minimum: 0
                               type: integer
                           type: object
+                        expireUntaggedAfterDays:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        fifo:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
                         flags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        hashKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        hashKeyType:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        highAvailability:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        immutableTags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        indexes:
                           properties:
                             allow:
                               items:
@@ -1791,7 +4418,464 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
                           type: object
+                        maxDeliveries:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        messageRetentionSeconds:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
                         multiAz:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        owner:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        partitions:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        passwordRevision:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        passwordSecretRef:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        pointInTimeRecovery:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        producers:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        project:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        queueName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        rangeKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        rangeKeyType:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        readCapacity:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        region:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        replicationFactor:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        repositoryName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        restoreFrom:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        retentionHours:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        size:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        storageGb:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        tableName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        tags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        team:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        tier:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        topicName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        ttlAttribute:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        username:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        vaultName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        version:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        versioning:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        visibilityTimeoutSeconds:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        writeCapacity:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                      type: object
+                    BigQueryDataset:
+                      properties:
+                        access:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        costCenter:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        datasetName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        deletionPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        domain:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        env:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        kmsKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        location:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        owner:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        project:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        region:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        tags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        team:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                      type: object
+                    Cache:
+                      properties:
+                        cacheName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        costCenter:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        deletionPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        domain:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        env:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        highAvailability:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        kmsKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        location:
                           properties:
                             allow:
                               items:
@@ -1841,7 +4925,7 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
                           type: object
-                        restoreFrom:
+                        size:
                           properties:
                             allow:
                               items:
@@ -1862,21 +4946,7 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
                           type: object
-                        tier:
-                          properties:
-                            allow:
-                              items:
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
-                          type: object
-                        username:
-                          properties:
-                            allow:
-                              items:
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
-                          type: object
-                        versioning:
+                        version:
                           properties:
                             allow:
                               items:
@@ -2072,6 +5142,775 @@ spec:
                               type: array
                           type: object
                       type: object
+                    ContainerRegistry:
+                      properties:
+                        access:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        costCenter:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        deletionPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        domain:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        env:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        expireUntaggedAfterDays:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        immutableTags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        kmsKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        location:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        owner:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        project:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        region:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        repositoryName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        tags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        team:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                      type: object
+                    DatabaseClaim:
+                      properties:
+                        backupRetentionDays:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        costCenter:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        dbName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        deletionPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        domain:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        engine:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        env:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        highAvailability:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        instanceName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        kmsKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        location:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        owner:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        passwordRevision:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        passwordSecretRef:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        project:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        region:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        restoreFrom:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        size:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        storageGb:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        tags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        team:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        username:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        version:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                      type: object
+                    DynamoTable:
+                      properties:
+                        access:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        billingMode:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        costCenter:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        deletionPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        domain:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        env:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        hashKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        hashKeyType:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        indexes:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        kmsKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        location:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        owner:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        pointInTimeRecovery:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        project:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        rangeKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        rangeKeyType:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        readCapacity:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        region:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        tableName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        tags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        team:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        ttlAttribute:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        writeCapacity:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                      type: object
+                    KafkaTopic:
+                      properties:
+                        cleanupPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        consumers:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        costCenter:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        deletionPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        domain:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        env:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        location:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        owner:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        partitions:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        producers:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        project:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        region:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        replicationFactor:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        retentionHours:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        tags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        team:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        topicName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                      type: object
+                    MessageQueue:
+                      properties:
+                        access:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        costCenter:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        deletionPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        domain:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        env:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        fifo:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        location:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        maxDeliveries:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        messageRetentionSeconds:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        owner:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        project:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        queueName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        region:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        tags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        team:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        visibilityTimeoutSeconds:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                      type: object
                     RDSInstance:
                       properties:
                         allocatedStorage:
@@ -2267,8 +6106,109 @@ spec:
                               type: array
                           type: object
                       type: object
+                    SecretVault:
+                      properties:
+                        access:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        costCenter:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        deletionPolicy:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        domain:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        env:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        kmsKey:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        location:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        owner:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        project:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        region:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        tags:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        team:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                        vaultName:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
+                      type: object
                     StorageBucket:
                       properties:
+                        access:
+                          properties:
+                            allow:
+                              items:
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                          type: object
                         archiveAfterDays:
                           properties:
                             allow:
@@ -2392,6 +6332,26 @@ spec:
                           type: object
                       type: object
                   type: object
+                kafka:
+                  description: For Kafka topics.
+                  properties:
+                    bootstrapServers:
+                      description: The brokers of the ProviderConfig's cluster, as clients reach them.
+                      maxLength: 1024
+                      pattern: ^[A-Za-z0-9.-]+:[0-9]+(,[A-Za-z0-9.-]+:[0-9]+)*$
+                      type: string
+                    providerConfig:
+                      description: "The credentials to use. `{domain}` and `{env}` come from the namespace alone. Built in: `default`."
+                      maxLength: 253
+                      pattern: ^([a-z0-9.-]|\{(domain|env|namespace)\})+$
+                      type: string
+                    providerConfigKind:
+                      description: "For namespaced XRs: `ProviderConfig` is one in the XR's own namespace. Built in: `ClusterProviderConfig`."
+                      enum:
+                      - ClusterProviderConfig
+                      - ProviderConfig
+                      type: string
+                  type: object
                 naming:
                   description: How cloud names are made.
                   properties:
@@ -2423,6 +6383,33 @@ spec:
                 patches:
                   description: Extra provider fields, by resource type and resource key. Fields that the function pins are refused.
                   properties:
+                    artifact-registry:
+                      properties:
+                        grant:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        repository:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    bigquery:
+                      properties:
+                        dataset:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
                     cloudsql:
                       properties:
                         database:
@@ -2440,6 +6427,150 @@ spec:
                               x-kubernetes-preserve-unknown-fields: true
                           type: object
                         user:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    dynamodb:
+                      properties:
+                        table:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        table-policy:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    ecr:
+                      properties:
+                        repository:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        repository-lifecycle:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        repository-policy:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    elasticache:
+                      properties:
+                        cache:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    gcs:
+                      properties:
+                        bucket:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        grant:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    memorystore:
+                      properties:
+                        cache:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    pubsub:
+                      properties:
+                        dead-letter-publisher:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        dead-letter-subscriber:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        dead-letter-subscription:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        dead-letter-topic:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        grant-dead-letters:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        grant-receive:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        grant-send:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        subscription:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        topic:
                           properties:
                             forProvider:
                               description: Merged over the resource's `spec.forProvider`.
@@ -2516,6 +6647,88 @@ spec:
                               x-kubernetes-preserve-unknown-fields: true
                           type: object
                       type: object
+                    secretmanager:
+                      properties:
+                        grant:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        secret:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    secrets-manager:
+                      properties:
+                        secret:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        secret-policy:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    sqs:
+                      properties:
+                        dead-letter-queue:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        dead-letter-queue-policy:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        queue:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        queue-policy:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
+                    topic:
+                      properties:
+                        grant:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                        topic:
+                          properties:
+                            forProvider:
+                              description: Merged over the resource's `spec.forProvider`.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                      type: object
                   type: object
                 protectedEnvs:
                   description: "A claim is protected if its env, or a hyphen-separated word of its namespace, matches one of these patterns. `\"*\"` protects every claim. Built in: `[prod, production]`."
@@ -2547,13 +6760,67 @@ spec:
                     bucket-versioning:
                       maxLength: 1024
                       type: string
+                    cache:
+                      maxLength: 1024
+                      type: string
                     connection:
                       maxLength: 1024
                       type: string
                     database:
                       maxLength: 1024
                       type: string
+                    dataset:
+                      maxLength: 1024
+                      type: string
+                    dead-letter-publisher:
+                      maxLength: 1024
+                      type: string
+                    dead-letter-queue:
+                      maxLength: 1024
+                      type: string
+                    dead-letter-queue-policy:
+                      maxLength: 1024
+                      type: string
+                    dead-letter-subscriber:
+                      maxLength: 1024
+                      type: string
+                    dead-letter-subscription:
+                      maxLength: 1024
+                      type: string
+                    dead-letter-topic:
+                      maxLength: 1024
+                      type: string
                     instance:
+                      maxLength: 1024
+                      type: string
+                    queue:
+                      maxLength: 1024
+                      type: string
+                    queue-policy:
+                      maxLength: 1024
+                      type: string
+                    repository:
+                      maxLength: 1024
+                      type: string
+                    repository-policy:
+                      maxLength: 1024
+                      type: string
+                    secret:
+                      maxLength: 1024
+                      type: string
+                    secret-policy:
+                      maxLength: 1024
+                      type: string
+                    subscription:
+                      maxLength: 1024
+                      type: string
+                    table:
+                      maxLength: 1024
+                      type: string
+                    table-policy:
+                      maxLength: 1024
+                      type: string
+                    topic:
                       maxLength: 1024
                       type: string
                     user:

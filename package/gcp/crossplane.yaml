@@ -20,5 +20,29 @@ spec:
     version: ">=v0.1.0"
   - apiVersion: pkg.crossplane.io/v1
     kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-artifact
+    version: ">=v3.0.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-bigquery
+    version: ">=v3.0.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-pubsub
+    version: ">=v3.0.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-redis
+    version: ">=v3.0.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-secretmanager
+    version: ">=v3.0.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
     package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-sql
+    version: ">=v3.0.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-storage
     version: ">=v3.0.0"

@@ -27,7 +27,7 @@ impl Entry {
     pub(super) fn new<K: Kind, R: Recipe<Params: From<K>>>() -> Self {
         Self {
             kind: K::INFO,
-            schema: schema_of::<K>(R::SERVICE.password.is_some()),
+            schema: schema_of::<K>(),
             service: R::SERVICE,
             presets: Vec::new(),
             draft: |parameters, cx| Ok(R::draft(serde_json::from_value::<K>(Value::Object(parameters))?.into(), cx)),

@@ -3,6 +3,7 @@
 mod aws;
 mod entry;
 mod gcp;
+mod kafka;
 pub mod kinds;
 mod settings_schema;
 
@@ -14,7 +15,10 @@ pub use entry::{Entry, Preset};
 pub use settings_schema::SETTINGS_SCHEMA;
 
 use crate::model::Provider;
-use kinds::{CloudSqlInstance, KindInfo, RdsInstance, StorageBucket};
+use kinds::{
+    BigQueryDataset, Cache, CloudSqlInstance, ContainerRegistry, DatabaseClaim, DynamoTable, KafkaTopic, KindInfo,
+    MessageQueue, RdsInstance, SecretVault, StorageBucket,
+};
 
 /// The first entry of a kind is its default.
 pub static CATALOG: LazyLock<Vec<Entry>> = LazyLock::new(|| {
@@ -24,8 +28,22 @@ pub static CATALOG: LazyLock<Vec<Entry>> = LazyLock::new(|| {
             resource_type: "s3-archive",
             defaults: json!({"archiveAfterDays": 30}),
         }),
+        Entry::new::<StorageBucket, gcp::Gcs>(),
         Entry::new::<CloudSqlInstance, gcp::CloudSql>(),
         Entry::new::<RdsInstance, aws::Rds>(),
+        Entry::new::<DatabaseClaim, aws::Rds>(),
+        Entry::new::<DatabaseClaim, gcp::CloudSql>(),
+        Entry::new::<MessageQueue, aws::Sqs>(),
+        Entry::new::<MessageQueue, gcp::PubSub>(),
+        Entry::new::<KafkaTopic, kafka::Topic>(),
+        Entry::new::<Cache, aws::ElastiCache>(),
+        Entry::new::<Cache, gcp::Memorystore>(),
+        Entry::new::<DynamoTable, aws::DynamoDb>(),
+        Entry::new::<BigQueryDataset, gcp::BigQuery>(),
+        Entry::new::<ContainerRegistry, aws::Ecr>(),
+        Entry::new::<ContainerRegistry, gcp::ArtifactRegistry>(),
+        Entry::new::<SecretVault, aws::SecretsManager>(),
+        Entry::new::<SecretVault, gcp::SecretManager>(),
     ]
 });
 

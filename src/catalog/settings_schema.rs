@@ -48,7 +48,7 @@ fn patches() -> Shape {
 }
 
 fn resource_keys() -> Shape {
-    let parts = CATALOG.iter().flat_map(|entry| entry.service.parts()).filter(|part| part.used_at.is_none());
+    let parts = CATALOG.iter().flat_map(|entry| entry.service.parts()).filter(|part| !part.has_variants);
     let keys = parts.map(|part| part.key).chain(["connection"]);
     let text = Schema::of::<String>().shape;
     Shape::Object(keys.map(|key| (key.into(), text.clone().into())).collect::<BTreeMap<_, _>>())

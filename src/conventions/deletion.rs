@@ -19,6 +19,8 @@ pub enum Role {
     Setting,
     /// Lives inside the data's resource, and is always orphaned.
     Kept,
+    /// Access for someone else. Always deleted, since an orphaned one would stay in force.
+    Grant,
     /// Exists only in the cluster, and is always deleted.
     Helper,
 }
@@ -29,7 +31,7 @@ impl Role {
         match self {
             Self::Data | Self::Setting => data,
             Self::Kept => DeletionPolicy::Orphan,
-            Self::Helper => DeletionPolicy::Delete,
+            Self::Grant | Self::Helper => DeletionPolicy::Delete,
         }
     }
 }

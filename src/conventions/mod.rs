@@ -15,6 +15,6 @@ pub use hash::hash;
 pub use identity::{Identity, NamespaceParts};
 pub use labels::{ID_LABEL, NAME_LABEL, Profile};
 pub use name_rule::{NameRule, Unique};
-pub use names::{forbids, generate};
+pub use names::{Form, forbids, generate};
 pub use ownership::Level;
 pub use tags::{TagRequest, platform_key};

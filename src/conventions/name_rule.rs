@@ -8,18 +8,27 @@ pub enum Unique {
     Region,
 }
 
-/// One service's rule for names. All allow lower-case letters, digits and hyphens, with a letter or
-/// digit at both ends, and generated names use nothing else.
+/// One service's rule for names. All allow lower-case letters, digits and a separator, with a letter or
+/// digit at both ends, and generated names use little else.
 #[derive(Clone, Copy, Debug)]
 pub struct NameRule {
     pub min: usize,
     pub max: usize,
+    /// What stands where a claim's name has a hyphen.
+    pub separator: char,
+    /// What divides a name into steps. A generated name keeps it, and may start with it if it is '/'.
+    pub path: Option<char>,
     /// What else an exact name may hold.
     pub also: &'static str,
+    pub capitals: bool,
     pub letter_first: bool,
+    /// No two marks may stand side by side.
+    pub single_marks: bool,
     pub not_containing: &'static [&'static str],
     pub not_starting: &'static [&'static str],
     pub not_ending: &'static [&'static str],
+    /// A boolean parameter, and how a generated name ends when it is true.
+    pub suffix: Option<(&'static str, &'static str)>,
     pub unique: Unique,
 }
 
@@ -28,29 +37,40 @@ impl NameRule {
         Self {
             min: 1,
             max,
+            separator: '-',
+            path: None,
             also: "",
+            capitals: false,
             letter_first: true,
+            single_marks: false,
             not_containing: &[],
             not_starting: &[],
             not_ending: &[],
+            suffix: None,
             unique,
         }
     }
 
+    fn marks(&self) -> impl Iterator<Item = char> {
+        self.also.chars().chain(self.path).chain([self.separator])
+    }
+
     /// What is wrong with a name, if anything.
     pub fn fault(&self, name: &str) -> Option<String> {
-        let word = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+        let word = |c: char| c.is_ascii_alphanumeric() && (self.capitals || !c.is_ascii_uppercase());
         let first = |list: &[&str], verb: &str, test: fn(&str, &str) -> bool| {
             list.iter().find(|part| test(name, part)).map(|part| format!("{verb} {part:?}"))
         };
-        if let Some(bad) = name.chars().find(|&c| !word(c) && c != '-' && !self.also.contains(c)) {
+        if let Some(bad) = name.chars().find(|&c| !word(c) && self.marks().all(|mark| mark != c)) {
             Some(format!("contains {bad:?}"))
         } else if !(self.min..=self.max).contains(&name.len()) {
             Some(format!("has {} characters", name.len()))
-        } else if self.letter_first && !name.starts_with(|c: char| c.is_ascii_lowercase()) {
+        } else if self.letter_first && !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
             Some("does not start with a letter".into())
-        } else if !name.starts_with(word) || !name.ends_with(word) {
+        } else if !name.strip_prefix('/').unwrap_or(name).starts_with(word) || !name.ends_with(word) {
             Some("does not start and end with a letter or digit".into())
+        } else if self.single_marks && name.split(|c| !word(c)).any(str::is_empty) {
+            Some("has two marks side by side".into())
         } else if name.split('.').count() == 4 && name.split('.').all(|part| part.bytes().all(|b| b.is_ascii_digit())) {
             Some("looks like an IP address".into())
         } else {
@@ -61,12 +81,18 @@ impl NameRule {
     }
 
     pub fn describe(&self) -> String {
-        let also: String = self.also.chars().map(|c| format!(", {c:?}")).collect();
+        let mut marks: Vec<String> = self.marks().map(|c| format!("{c:?}")).collect();
+        let last = marks.pop().unwrap_or_default();
+        let marks: String = marks.iter().map(|mark| format!(", {mark}")).collect();
+        let case = if self.capitals { "" } else { "lower-case " };
         let start = if self.letter_first { "starting with a letter and ending" } else { "starting and ending" };
         let mut text = format!(
-            "{} to {} lower-case letters, digits{also} and '-', {start} with a letter or digit",
+            "{} to {} {case}letters, digits{marks} and {last}, {start} with a letter or digit",
             self.min, self.max
         );
+        if self.single_marks {
+            text += ", with no two marks side by side";
+        }
         let bans = [("containing", self.not_containing), ("starting", self.not_starting), ("ending", self.not_ending)];
         for (verb, list) in bans.into_iter().filter(|(_, list)| !list.is_empty()) {
             text += &format!(", not {verb} '{}'", list.join("' or '"));
@@ -74,18 +100,28 @@ impl NameRule {
         text
     }
 
-    /// A legal name for `whole`. If anything had to change, it ends in a hash of the whole, so that
-    /// different inputs stay different.
+    /// A legal name for `whole`. If anything was lost, it ends in a hash of the whole, so that different
+    /// inputs stay different.
     pub fn fit(&self, whole: &str) -> String {
-        if slug(whole) == whole && self.fault(whole).is_none() {
-            return whole.into();
+        let spelled = |name: &str| name.replace('-', self.separator.encode_utf8(&mut [0; 4]));
+        let plain = self.slug_steps(whole);
+        if plain == whole && self.fault(&spelled(whole)).is_none() {
+            return spelled(whole);
         }
         let hashed = |stem: &str| {
             let stem: String = stem.chars().take(self.max - 9).collect();
-            format!("{}-{}", stem.trim_end_matches('-'), hash(&[whole], 8))
+            spelled(&format!("{}-{}", stem.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()), hash(&[whole], 8)))
         };
-        let name = hashed(&slug(whole));
-        if self.fault(&name).is_none() { name } else { hashed(&slug(&format!("x-{whole}"))) }
+        let allowed = self.not_containing.iter().fold(plain, |name, banned| name.replace(banned, "x"));
+        let name = hashed(&allowed);
+        if self.fault(&name).is_none() { name } else { hashed(&slug(&format!("x-{allowed}"))) }
+    }
+
+    fn slug_steps(&self, whole: &str) -> String {
+        let Some(path) = self.path else { return slug(whole) };
+        let steps: Vec<String> = whole.split(path).map(slug).filter(|step| !step.is_empty()).collect();
+        let root = if path == '/' && whole.starts_with('/') { "/" } else { "" };
+        format!("{root}{}", steps.join(path.encode_utf8(&mut [0; 4])))
     }
 }
 

@@ -2,21 +2,34 @@ use super::{NameRule, Profile, Unique, hash};
 use crate::model::{Diagnostic, Field};
 use crate::settings::{Naming, Settings};
 
+const UNTAGGED: &str = "{namespace}.{name}";
+
+/// What a service needs of a generated name.
+#[derive(Clone, Copy)]
+pub struct Form<'a> {
+    pub rule: &'a NameRule,
+    pub suffix: &'a str,
+    /// Without tags nothing shows whose a resource is, so its name must not be open to another namespace.
+    pub is_tagged: bool,
+}
+
 /// The cloud name that the site's template gives a claim.
-pub fn generate(
-    profile: &Profile,
-    group: &str,
-    rule: &NameRule,
-    settings: &Settings,
-) -> Result<String, Vec<Diagnostic>> {
+pub fn generate(profile: &Profile, group: &str, form: Form, settings: &Settings) -> Result<String, Vec<Diagnostic>> {
     let identity = &profile.identity;
-    let built_in = if profile.domain.is_some() { "{domain}-{env}-{name}" } else { "{name}" };
+    let Form { rule, suffix, is_tagged } = form;
+    let built_in = match (is_tagged, &identity.namespace, &profile.domain) {
+        // A namespace has no dot, so no two claims meet.
+        (false, Some(_), _) => UNTAGGED,
+        (_, _, Some(_)) => "{domain}-{env}-{name}",
+        _ => "{name}",
+    };
     let template = settings.naming.template.as_deref().unwrap_or(built_in);
     let organization = settings.organization.as_deref().unwrap_or_default();
     let hash = hash(&[organization, group, identity.namespace.as_deref().unwrap_or_default(), &identity.name], 8);
 
     let mut whole = format!("{}{template}", settings.naming.prefix.as_deref().unwrap_or_default());
-    if rule.unique == Unique::World && !template.contains("{hash}") {
+    let is_open = rule.unique == Unique::World || (!is_tagged && !template.starts_with(UNTAGGED));
+    if is_open && !template.contains("{hash}") {
         whole += "-{hash}";
     }
     type Source = fn() -> Field;
@@ -40,19 +53,25 @@ pub fn generate(
             None => {}
         }
     }
-    if missing.is_empty() { Ok(rule.fit(&whole)) } else { Err(missing) }
+    if missing.is_empty() {
+        Ok(NameRule { max: rule.max - suffix.len(), ..*rule }.fit(&whole) + suffix)
+    } else {
+        Err(missing)
+    }
 }
 
 /// Why the site does not let a claim have this name, and the fix.
-pub fn forbids(naming: &Naming, name: &str, exact: bool) -> Option<(String, String)> {
-    let prefix = naming.prefix.as_deref().unwrap_or_default();
+pub fn forbids(naming: &Naming, rule: &NameRule, name: &str, exact: bool) -> Option<(String, String)> {
+    let spelled = |prefix: &str| prefix.to_ascii_lowercase().replace('-', rule.separator.encode_utf8(&mut [0; 4]));
+    let prefix = spelled(naming.prefix.as_deref().unwrap_or_default());
     if exact && naming.exact_names == Some(false) {
         return Some(("gives an exact cloud name, which this site does not allow".into(), "remove it".into()));
     }
-    if exact && !name.starts_with(prefix) {
+    if exact && !name.starts_with(&prefix) {
         return Some((format!("{name:?} lacks the site's prefix"), format!("start it with {prefix}")));
     }
-    let reserved = naming.reserved_prefixes.iter().flatten().find(|r| name.starts_with(&r.to_ascii_lowercase()))?;
+    let reserved =
+        naming.reserved_prefixes.iter().flatten().find(|r| name.to_ascii_lowercase().starts_with(&spelled(r)))?;
     Some((
         format!("gives the cloud name {name}, but {} is a reserved prefix", reserved.0),
         "choose another name".into(),

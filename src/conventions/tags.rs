@@ -83,7 +83,7 @@ impl TagRequest<'_> {
         }
         // The cloud's limit, less what the provider adds.
         let most = match provider {
-            Provider::Aws => 47,
+            Provider::Aws | Provider::Kafka => 47,
             Provider::Gcp => 63,
         };
         if tags.len() > most {
@@ -127,7 +127,7 @@ impl TagRequest<'_> {
 
 fn fit_key(provider: Provider, key: &str) -> String {
     match provider {
-        Provider::Aws => fit_aws(key, 127),
+        Provider::Aws | Provider::Kafka => fit_aws(key, 127),
         Provider::Gcp => match fit_gcp(key) {
             fitted if fitted.starts_with(is_gcp_letter) => fitted,
             fitted => fit_gcp(&format!("x{fitted}")),
@@ -137,7 +137,7 @@ fn fit_key(provider: Provider, key: &str) -> String {
 
 fn fit_value(provider: Provider, value: &str) -> String {
     match provider {
-        Provider::Aws => fit_aws(value, 256),
+        Provider::Aws | Provider::Kafka => fit_aws(value, 256),
         Provider::Gcp => fit_gcp(value),
     }
 }

@@ -9,9 +9,9 @@ use super::estate::{Answer, Held, answer, can_delete, was_attempted};
 use super::objects::{Objects, mask, observe_only, repeat, set_guards, set_policy};
 use super::read::Call;
 use super::report::{Reason, Wait};
-use super::safeguards::takeover::{Step, Verdict};
+use super::safeguards::takeover::{Step, Verdict, finds_companion};
 use super::safeguards::{Safeguard, deletion, password};
-use crate::conventions::annotation::{EXTERNAL_NAME, LOOK_AGAIN};
+use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME, LOOK_AGAIN};
 use crate::conventions::{DeletionPolicy, Role};
 use crate::model::{Desired, Field, Findings, Outcome, merge};
 use crate::recipe::{Draft, Named};
@@ -66,7 +66,10 @@ impl<'a> Assembly<'a> {
         }
         for draft in companions {
             // Until the main resource is there, its name may yet turn out to be a stranger's.
-            let open = manages && (main_exists || draft.part.used_at.is_some());
+            let open = manages
+                && (main_exists || draft.part.used_at.is_some())
+                && draft.needs_met
+                && !self.must_follow(&draft);
             match estate.held.get(&draft.key) {
                 Some(held) if self.is_stale(held, Some(&draft)) => self.withdraw(&draft.key),
                 Some(_) if draft.part.used_at.is_some() && self.verdict.is_shut_out() => self.abandon(&draft.key),
@@ -79,6 +82,13 @@ impl<'a> Assembly<'a> {
             secret["immutable"] = true.into();
             self.add(key, secret, estate.held.contains_key(key));
         }
+    }
+
+    /// Whether an earlier variant is still there, and could overwrite this one.
+    fn must_follow(&self, draft: &Draft) -> bool {
+        let mut earlier =
+            self.call.estate.held.keys().filter(|key| key.starts_with(draft.part.key) && **key != draft.key);
+        draft.part.is_overwritten && !self.call.claim.is_preview && earlier.next().is_some()
     }
 
     /// Whether a companion was composed for a name or place that has since been corrected.
@@ -95,14 +105,25 @@ impl<'a> Assembly<'a> {
         let password = self.password.filter(|plan| plan.carrier == draft.key);
         let is_main = draft.key == self.call.entry.service.main.key;
         // A provider applies a password only when it changes, so it must first see the user without one.
-        let must_look = password.is_some()
+        let reattaches = password.is_some() && Safeguard::Reattach.holds();
+        let must_look = (reattaches || (draft.part.role == Role::Data && Safeguard::Probe.holds()))
             && !is_main
             && !self.call.claim.is_preview
             && self.call.settings.probes()
-            && Safeguard::Reattach.holds()
             && held.is_none_or(|held| held.is_probe() && answer(held.document()) == Answer::Unknown);
         if open && must_look {
             self.wait(Reason::Probing, format!("checking whether the {} {} already exists", draft.key, draft.name));
+            return self.probe(&draft);
+        }
+        if held.is_some_and(|held| finds_companion(self.call, held) == Some(false)) {
+            let (key, name, main) = (&draft.key, &draft.name, &self.objects.site.name);
+            let fix = format!(
+                "rename or remove it, or, where this namespace may adopt, add the annotation `{ADOPT}: {main}`"
+            );
+            self.wait(
+                Reason::AlreadyExists,
+                format!("{name}, the {key}, already exists and is not this claim's; {fix}"),
+            );
             return self.probe(&draft);
         }
         if !open || password.is_some_and(|plan| plan.fields.is_none()) {
@@ -182,13 +203,18 @@ impl<'a> Assembly<'a> {
     }
 
     /// Drops an object, but first gives it the policy to leave with: a dropped one keeps what it has.
-    /// Settings are deleted, as an orphaned one would stay in force. Nothing else is.
+    /// Settings and grants are deleted, as an orphaned one would stay in force. Nothing else is.
     pub fn retire(&mut self, key: &str) {
-        let is_setting = self.call.estate.held.get(key).is_some_and(|held| self.role(key, held) == Role::Setting);
+        let deletes = self
+            .call
+            .estate
+            .held
+            .get(key)
+            .is_some_and(|held| matches!(self.role(key, held), Role::Setting | Role::Grant));
         let is_unsure =
-            |held: &&Held| !is_setting && was_attempted(held.document()) && answer(held.document()) != Answer::Absent;
+            |held: &&Held| !deletes && was_attempted(held.document()) && answer(held.document()) != Answer::Absent;
         let Some(held) = self.call.estate.held.get(key).filter(is_unsure) else {
-            return self.drop_with(key, is_setting);
+            return self.drop_with(key, deletes);
         };
         // It stops trying, and goes once the provider says that nothing came of it. Otherwise it turns out live.
         let mut resource = repeat(held.document());
@@ -197,7 +223,8 @@ impl<'a> Assembly<'a> {
         self.add(key, resource, false);
     }
 
-    /// Lets go of a setting that was made ahead of the main resource. Whoever has that name now has this one too.
+    /// Lets go of a setting whose place in the cloud is now another's: its next variant's, or that of
+    /// whoever has the main resource's name.
     pub fn abandon(&mut self, key: &str) {
         self.drop_with(key, false);
     }

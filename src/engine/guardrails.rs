@@ -79,6 +79,8 @@ fn canonical(name: &str) -> &str {
 fn leaves(value: &Value) -> Vec<&Value> {
     match value {
         Value::Array(items) => items.iter().flat_map(leaves).collect(),
+        // A site limits who may be granted access, and need not list the levels too.
+        Value::Object(grant) if grant.contains_key("principal") => vec![&value["principal"]],
         Value::Object(fields) => fields.values().flat_map(leaves).collect(),
         _ => vec![value],
     }

@@ -21,7 +21,7 @@ mod settle;
 pub use objects::secret_value;
 
 use crate::conventions::{Identity, TagRequest};
-use crate::model::{Diagnostic, Document, Findings, Outcome, Request, put};
+use crate::model::{Diagnostic, Document, Field, Findings, Outcome, Request, put};
 use crate::recipe::{Context, Drafts, Settler};
 use assemble::Assembly;
 use lookups::Lookups;
@@ -99,6 +99,14 @@ fn draft<'a>(call: &Call, settled: &Settled, tags: &serde_json::Value, cx: &'a C
 }
 
 fn cloud_tags(call: &Call, settled: &Settled, findings: &Findings) -> serde_json::Value {
+    if !call.entry.service.is_tagged() {
+        if call.claim.asked.contains_key("tags") {
+            findings.refuse(
+                Field::parameter("tags").says(format!("have no place on {}", call.entry.service.title), "remove them"),
+            );
+        }
+        return serde_json::Value::Null;
+    }
     let (common, none) = (&settled.parameters.common, Default::default());
     let request = TagRequest {
         profile: &settled.profile,

@@ -71,7 +71,9 @@ impl<'a> Objects<'a> {
         let assigned = self.call.estate.held.get(&draft.key).and_then(|held| held.document().annotation(EXTERNAL_NAME));
         let external_name = match draft.part.named {
             Named::Externally => Some(draft.name.as_str()),
-            Named::ByField(_) => assigned.or(Some(&draft.name)),
+            // A probe's follows the settings, which may have been corrected.
+            Named::ByField(_) if record.probe && draft.found_as.is_some() => draft.found_as.as_deref(),
+            Named::ByField(_) => assigned.or(draft.found_as.as_deref()).or(Some(&draft.name)),
             Named::ByParent => assigned,
         };
         if let Some(name) = external_name {

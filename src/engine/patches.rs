@@ -15,7 +15,7 @@ pub fn apply(draft: &mut Draft, call: &Call, findings: &Findings) {
         .chain(part.tags_at)
         .chain(part.guards.iter().map(|guard| guard.path))
         .chain(service.companions.iter().filter(|_| part.key == service.main.key).filter_map(|part| part.used_at))
-        .chain(password.flat_map(|password| password.generate_flag.into_iter().chain(["passwordSecretRef"])))
+        .chain(password.flat_map(|password| password.generate_flag.into_iter().chain([password.reference])))
         .collect();
     let root = Field::setting("patches").key(service.resource_type).key(part.key).key("forProvider");
     for path in pinned.into_iter().filter(|path| touches(patch, path)) {

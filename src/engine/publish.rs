@@ -19,7 +19,7 @@ pub fn publish(assembly: &mut Assembly, connection: Connection, lookups: &Lookup
             // Crossplane never removes a key, and rewrites the Secret for ever if one is left out.
             let (before, earlier) = (&call.request.composite.connection, &call.request.earlier_connection);
             let carried = before.iter().filter(|(key, _)| !earlier.contains(*key)).map(|(k, v)| (k.clone(), v.clone()));
-            let published = keys.is_some() || before.contains_key("uri");
+            let published = keys.is_some() || before.contains_key("type");
             assembly.outcome.connection = carried.chain(keys.into_iter().flatten()).collect();
             published
         }

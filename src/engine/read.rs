@@ -75,7 +75,7 @@ impl<'a> Call<'a> {
         let is_lost = self.pinned.is_none() && self.estate.main().is_none() && !self.claim.is_preview;
         let existed =
             xr.get("status.id").is_some() && xr.text("status.provider") == Some(self.entry.service.provider.as_str());
-        xr.text("status.cloudName").zip(xr.text("status.location")).filter(|_| is_lost && existed)
+        xr.text("status.cloudName").zip(xr.text("status.location").or(Some(""))).filter(|_| is_lost && existed)
     }
 
     pub fn may_adopt(&self) -> bool {
@@ -88,7 +88,8 @@ pub fn location(claim: &Claim, entry: &Entry, settings: &Settings) -> String {
     let provider = entry.service.provider;
     let default = || settings.defaults.get(entry.kind.name)?.get("location").and_then(Value::as_str);
     let given = claim.parameter("location").or(claim.parameter("region")).or_else(default);
-    given.or(settings.account(provider).location.as_deref()).unwrap_or(provider.default_location()).into()
+    let given = given.filter(|_| entry.service.location.is_some());
+    given.unwrap_or(settings.location(provider)).to_ascii_lowercase()
 }
 
 fn entry_for(claim: &Claim, layers: &Layers, doubts: &Findings) -> &'static Entry {

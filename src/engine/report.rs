@@ -79,7 +79,7 @@ pub fn status(
     let mut status = json!({
         "cloudName": settled.site.name,
         "provider": settled.site.provider,
-        "location": settled.site.location,
+        "location": Some(&settled.site.location).filter(|location| !location.is_empty()),
         "deletionPolicy": if armed { deletion.main } else { DeletionPolicy::Orphan },
         "backstageEntity": settled.profile.entity,
         "endpoint": endpoint,
@@ -143,7 +143,7 @@ fn provider_errors(request: &Request) -> Vec<Wait> {
 /// Removes every secret that this call was given from a provider's text.
 fn redact(text: &str, request: &Request) -> String {
     let is_secret =
-        |key: &str| ["password", "token", "secret", "key"].iter().any(|word| key.to_lowercase().contains(word));
+        |key: &str| ["password", "token", "auth", "secret", "key"].iter().any(|word| key.to_lowercase().contains(word));
     let observed = || request.observed.values().chain([&request.composite]);
     let published = observed().flat_map(|observed| &observed.connection).filter(|(key, _)| is_secret(key));
     let looked_up = request.required.values().flatten().map(|secret| (secret, true));

@@ -5,9 +5,9 @@ use super::parameters::Parameters;
 use super::read::{self, Call, agree};
 use super::record::Site;
 use super::safeguards::Safeguard;
-use super::safeguards::takeover::Verdict;
+use super::safeguards::takeover::{self, Verdict};
 use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME};
-use crate::conventions::{self, NamespaceParts, Profile, hash};
+use crate::conventions::{self, Form, NamespaceParts, Profile, hash};
 use crate::model::{Field, Findings, Provider, Scope, shorten};
 use crate::recipe::{Context, Settler, Sourced};
 use crate::settings::ProviderConfigKind;
@@ -39,7 +39,7 @@ impl<'a> Settled<'a> {
         let (provider_config, provider_config_kind) = credentials(call, findings);
         let site = Site {
             provider: service.provider,
-            name: cloud_name(call, &profile, findings),
+            name: cloud_name(call, &profile, &parameters, findings),
             location: location(
                 call,
                 pinned.map(|site| &*site.location).or(call.last_seen().map(|seen| seen.1)).map(String::from),
@@ -62,14 +62,14 @@ impl<'a> Settled<'a> {
 
     fn note_place(&mut self) {
         self.parameters.settle("region", None);
-        self.parameters.settle("location", Some(&self.site.location));
+        self.parameters.settle("location", Some(&*self.site.location).filter(|location| !location.is_empty()));
         self.parameters.settle("project", self.site.project.as_deref());
     }
 
     /// Takes the place from a resource that a probe found: some names are unique beyond their region.
     pub fn follow(&mut self, found: &Held, call: &Call, settler: &Settler) {
         let actual = |path: &str| found.as_live().actual(path)?.as_str().map(String::from);
-        if let Some(actual) = call.entry.service.location.at.iter().find_map(|path| actual(path)) {
+        if let Some(actual) = call.entry.service.location_of(found.as_live()) {
             self.site.location = location(call, Some(actual), settler);
         }
         self.site.project = self.site.project.take().or_else(|| actual("project"));
@@ -83,7 +83,10 @@ impl<'a> Settled<'a> {
         password: Option<&'c str>,
         settle: &'c Settler<'c>,
     ) -> Context<'c> {
-        let is_found = |held: &Held| verdict.manages() && verdict.found.is_some_and(|found| found.key == held.key);
+        let is_found = |held: &Held| {
+            let is_main = verdict.found.is_some_and(|found| found.key == held.key);
+            verdict.manages() && (is_main || takeover::finds_companion(call, held) == Some(true))
+        };
         let live = call
             .estate
             .held
@@ -103,15 +106,16 @@ impl<'a> Settled<'a> {
                 .map_or_else(|| snapshot_stem.clone(), |uid| format!("{snapshot_stem}-{}", hash(&[uid], 8))),
             snapshot_stem,
             may_adopt: call.may_adopt(),
+            is_preview: call.claim.is_preview,
             live: live.map(|(key, held)| (key.as_str(), held.as_live())).collect(),
             settle,
         }
     }
 }
 
-fn cloud_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
+fn cloud_name(call: &Call, profile: &Profile, parameters: &Parameters, findings: &Findings) -> String {
     let own = Findings::default();
-    let name = choose_name(call, profile, &own);
+    let name = choose_name(call, profile, parameters, &own);
     own.take_notes().into_iter().for_each(|note| findings.note(note));
     let xr = call.claim.document;
     for mut problem in own.take_problems() {
@@ -127,7 +131,7 @@ fn cloud_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
     name
 }
 
-fn choose_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
+fn choose_name(call: &Call, profile: &Profile, parameters: &Parameters, findings: &Findings) -> String {
     let Call { claim, entry, settings, .. } = call;
     let (parameter, rule) = (entry.kind.name_parameter, &entry.service.name);
     let sources = [
@@ -138,7 +142,9 @@ fn choose_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
     let adopts = claim.document.annotation(ADOPT).is_some();
     let field = sources.iter().find(|(_, name)| name.is_some()).map(|(field, _)| field.clone());
     let exact = field.zip(agree(sources, findings));
-    let generated = || conventions::generate(profile, claim.document.group(), rule, settings);
+    let suffix = rule.suffix.filter(|(name, _)| parameters.values.get(*name).is_some_and(|on| *on == true));
+    let form = Form { rule, suffix: suffix.map_or("", |(_, suffix)| suffix), is_tagged: entry.service.is_tagged() };
+    let generated = || conventions::generate(profile, claim.document.group(), form, settings);
 
     match (&call.pinned.as_ref().map(|site| site.name.clone()).or(call.last_seen().map(|seen| seen.0.into())), exact) {
         (Some(live), Some((field, exact))) => {
@@ -152,7 +158,7 @@ fn choose_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
         }
         (Some(live), None) => {
             if generated().as_ref() != Ok(live) {
-                let line = match conventions::forbids(&settings.naming, live, true)
+                let line = match conventions::forbids(&settings.naming, rule, live, true)
                     .or(rule.fault(live).map(|_| Default::default()))
                 {
                     None => format!("`{parameter}: {live}`"),
@@ -170,8 +176,14 @@ fn choose_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
                 );
             } else if adopts && !call.may_adopt() {
                 refuse_adoption(findings);
+            } else if !form.is_tagged && !call.may_adopt() {
+                let problem = "could name another team's resource, as this kind has no tags to show whose it is";
+                findings.refuse(
+                    field
+                        .says(problem, "remove it, or have this namespace listed in the settings' adoption.namespaces"),
+                );
             } else if let Some((problem, fix)) =
-                conventions::forbids(&settings.naming, &exact, true).filter(|_| !adopts)
+                conventions::forbids(&settings.naming, rule, &exact, true).filter(|_| !adopts)
             {
                 findings.refuse(field.says(problem, fix));
             }
@@ -182,7 +194,7 @@ fn choose_name(call: &Call, profile: &Profile, findings: &Findings) -> String {
                 missing.into_iter().for_each(|problem| findings.refuse(problem));
                 profile.identity.name.clone()
             });
-            if let Some((problem, fix)) = conventions::forbids(&settings.naming, &name, false) {
+            if let Some((problem, fix)) = conventions::forbids(&settings.naming, rule, &name, false) {
                 findings.refuse(Field::claim("metadata.name").says(problem, fix));
             }
             name
@@ -201,8 +213,14 @@ fn location(call: &Call, live: Option<String>, settler: &Settler) -> String {
     agree(given.map(|(name, value)| (Field::parameter(name), value)), settler.findings);
     let asked = given.into_iter().find(|(_, value)| value.is_some()).map(|(name, _)| name);
     let value = read::location(&call.claim, call.entry, &call.settings);
-    let wanted = Sourced { value, name: asked.unwrap_or("location").into(), asked: asked.is_some() };
-    if live.is_none() && !(service.location.accepts)(&wanted.value) {
+    let wanted = Sourced::new(asked.unwrap_or("location"), value, asked.is_some());
+    let Some(rule) = &service.location else {
+        if wanted.asked {
+            settler.findings.refuse(wanted.field().says(format!("has no meaning on {}", service.title), "remove it"));
+        }
+        return String::new();
+    };
+    if live.is_none() && !(rule.accepts)(&wanted.value) {
         let whose = if wanted.asked { "" } else { "the site's default " };
         let problem = format!("{whose}{:?} is not a region of {}", wanted.value, service.provider);
         settler
@@ -225,7 +243,7 @@ fn project(call: &Call, parameters: &Parameters, live: Option<Option<String>>, s
     }
     let value = parameters.common.project.as_deref().or(call.settings.gcp.project.as_deref()).map(String::from);
     let unset = value.is_none();
-    let project = settler.fix(Sourced { value, name: "project".into(), asked }, live);
+    let project = settler.fix(Sourced::new("project", value, asked), live);
     if unset {
         let fix = match &project {
             Some(live) => format!("to pin that in Git, add `project: {live}`"),

@@ -20,6 +20,7 @@ const fn provider_version(cloud: Provider) -> &'static str {
     match cloud {
         Provider::Aws => "v2.6.0",
         Provider::Gcp => "v3.0.0",
+        Provider::Kafka => "v1.3.2",
     }
 }
 
@@ -43,10 +44,10 @@ pub fn manifests(site: &Site) -> Vec<(String, Value)> {
         let dependencies: Vec<&Package> = [&base, &function].into_iter().chain(&providers).collect();
         let description = format!("The Compositions of function-platform for {cloud}");
         // The others bring the family, which holds the ProviderConfig kinds, but only a manifest pins it.
-        let family = Package::provider(&format!("provider-family-{cloud}"), cloud);
+        let family = (cloud != Provider::Kafka).then(|| Package::provider(&format!("provider-family-{cloud}"), cloud));
         let runtime = format!("provider-{cloud}");
         let installs = providers.iter().map(|provider| provider.install(Some(&runtime)));
-        let installs: Vec<Value> = [family.install(None)].into_iter().chain(installs).collect();
+        let installs: Vec<Value> = family.iter().map(|family| family.install(None)).chain(installs).collect();
         files.extend([
             (format!("{cloud}/crossplane.yaml"), configuration.meta(&description, &dependencies)),
             (format!("{cloud}/activation.yaml"), activation_policy(cloud)),

@@ -57,7 +57,7 @@ fn kind_page(entry: &'static Entry, site: &Site) -> Vec<String> {
 fn recipe_section(entry: &Entry) -> [String; 5] {
     let service = &entry.service;
     let part = |part: &crate::recipe::Part| {
-        let key = if part.used_at.is_some() { format!("{}-…", part.key) } else { part.key.into() };
+        let key = if part.has_variants { format!("{}-…", part.key) } else { part.key.into() };
         [code(&key), part.api.kind.into(), code(&part.api.package()), format!("{:?}", part.role)]
     };
     let keys: Vec<String> = service.connection_keys.iter().map(|key| code(key)).collect();
@@ -85,7 +85,7 @@ fn settings_page() -> Vec<String> {
         "Every key is optional, and an unknown one is an error. [Settings](../settings.md) says where they go and how \
          they combine. In a pattern, `*` is any run of characters and `?` is any one."
             .into(),
-        rows("", &SETTINGS_SCHEMA, &["defaults", "guardrails", "patches", "resourceKeys"]),
+        rows("", &SETTINGS_SCHEMA, &["defaults", "guardrails", "patches", "resourceKeys", "rules"]),
         "## A rule's `when`".into(),
         rows("when.", when.unwrap_or(&Schema::default()), &[]),
         "## A guardrail".into(),
@@ -99,8 +99,11 @@ fn settings_page() -> Vec<String> {
 fn fields<'a>(prefix: &str, schema: &'a Schema, closed: &[&str]) -> Vec<(String, &'a Schema)> {
     let with_inner = |(name, schema): (&String, &'a Schema)| {
         let path = format!("{prefix}{name}");
-        let inner =
-            if closed.contains(&name.as_str()) { Vec::new() } else { fields(&format!("{path}."), schema, closed) };
+        let inner = match &schema.shape {
+            _ if closed.contains(&name.as_str()) => Vec::new(),
+            Shape::List(item) => fields(&format!("{path}[]."), item, closed),
+            _ => fields(&format!("{path}."), schema, closed),
+        };
         [(path, schema)].into_iter().chain(inner)
     };
     schema.properties().iter().flat_map(with_inner).collect()

@@ -6,22 +6,26 @@ use serde::{Deserialize, Serialize};
 pub enum Provider {
     Aws,
     Gcp,
+    Kafka,
 }
 
 impl Provider {
-    pub const ALL: [Self; 2] = [Self::Aws, Self::Gcp];
+    pub const ALL: [Self; 3] = [Self::Aws, Self::Gcp, Self::Kafka];
 
     pub const fn as_str(self) -> &'static str {
         match self {
             Self::Aws => "aws",
             Self::Gcp => "gcp",
+            Self::Kafka => "kafka",
         }
     }
 
+    /// Empty where there are no regions.
     pub const fn default_location(self) -> &'static str {
         match self {
             Self::Aws => "us-east-1",
             Self::Gcp => "us-central1",
+            Self::Kafka => "",
         }
     }
 }

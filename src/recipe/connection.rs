@@ -59,6 +59,20 @@ impl Connection {
             .with("uri", uri)
     }
 
+    pub fn redis((host, port): (Option<&str>, Option<u32>), password: Option<&str>, tls: bool) -> Self {
+        let scheme = if tls { "rediss" } else { "redis" };
+        let uri = host.zip(port).zip(password).map(|((host, port), password)| {
+            format!("{scheme}://:{}@{host}:{port}", utf8_percent_encode(password, RESERVED))
+        });
+        Self::of_type("redis").with("host", host).with("port", port).with("password", password).with("uri", uri)
+    }
+
+    /// `url` is the repository's, without a scheme, as an image's name starts.
+    pub fn registry(url: Option<&str>, location: &str) -> Self {
+        let host = url.and_then(|url| url.split('/').next());
+        Self::of_type("container-registry").with("host", host).with("location", Some(location)).with("uri", url)
+    }
+
     pub fn into_keys(self) -> Option<BTreeMap<String, String>> {
         self.whole.then_some(self.keys)
     }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use super::{Draft, Live, Part, Settler};
 use crate::model::Field;
@@ -18,6 +19,7 @@ pub struct Context<'a> {
     pub snapshot_stem: String,
     pub final_snapshot: String,
     pub may_adopt: bool,
+    pub is_preview: bool,
     pub live: BTreeMap<&'a str, Live<'a>>,
     pub settle: &'a Settler<'a>,
 }
@@ -27,9 +29,21 @@ impl<'a> Context<'a> {
         Draft::new(self, part, part.key.into())
     }
 
-    /// A part that cannot change in some respect, and so has a key for each value.
     pub fn draft_variant(&'a self, part: Part, variant: &str) -> Draft<'a> {
         Draft::new(self, part, format!("{}-{variant}", part.key))
+    }
+
+    /// Whether a part's cloud resource is there to be referred to. In a preview everything is.
+    pub fn exists(&self, part: Part) -> bool {
+        self.is_preview || self.live.get(part.key).is_some_and(|live| live.exists)
+    }
+
+    /// Refuses a value that the kind allows and this cloud does not.
+    pub fn within(&self, parameter: &str, value: u32, range: RangeInclusive<u32>) {
+        if !range.contains(&value) {
+            let fix = format!("write a number from {} to {}", range.start(), range.end());
+            self.refuse(&Field::parameter(parameter), format!("{value} is outside what this cloud allows"), fix);
+        }
     }
 
     pub fn refuse(&self, field: &Field, problem: impl Display, fix: impl Display) {

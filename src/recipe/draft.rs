@@ -19,12 +19,26 @@ pub struct Draft<'a> {
     pub live: Option<Live<'a>>,
     /// Why it cannot be used, although its provider may call it Ready.
     pub unavailable: Option<String>,
+    /// The external name that finds it before the provider has assigned one, if that is not its name.
+    pub found_as: Option<String>,
+    pub needs_met: bool,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn new(cx: &'a Context<'a>, part: Part, key: String) -> Self {
         let live = cx.live.get(key.as_str()).copied();
-        Self { cx, part, key, name: cx.name.into(), fields: json!({}), settled: Vec::new(), live, unavailable: None }
+        Self {
+            cx,
+            part,
+            key,
+            name: cx.name.into(),
+            fields: json!({}),
+            settled: Vec::new(),
+            live,
+            unavailable: None,
+            found_as: None,
+            needs_met: true,
+        }
     }
 
     /// Merges fields into `forProvider`. Null ones are left out.
@@ -32,6 +46,18 @@ impl<'a> Draft<'a> {
         drop_nulls(&mut fields);
         merge(&mut self.fields, fields);
         self
+    }
+
+    /// Has the engine hold it back, or keep it as it is, while something that it refers to is missing.
+    pub fn needs(mut self, met: bool) -> Self {
+        self.needs_met &= met;
+        self
+    }
+
+    /// A lifetime that this resource does not report, and that it was last given from the same parameter.
+    pub fn expiry(&self, wanted: Sourced<u32>) -> u32 {
+        let before = self.live.map(|_| self.cx.settle.previous(&wanted.name).unwrap_or(0));
+        self.cx.settle.lifetime(wanted, before)
     }
 
     pub fn text(&self, path: &str) -> Option<&'a str> {
@@ -47,6 +73,11 @@ impl<'a> Draft<'a> {
     /// A parameter that the cloud cannot change.
     pub fn fixed<T: Serialize + DeserializeOwned + PartialEq>(&mut self, path: &'static str, wanted: Sourced<T>) -> T {
         self.cx.settle.fix(wanted, self.read(path))
+    }
+
+    /// What a setting last said. Until it has a resource of its own, its parent's status says what it came with.
+    pub fn last_text(&self, path: &str, parent: &Self, in_parent: &str) -> Option<&'a str> {
+        self.live.map_or_else(|| parent.live?.actual(in_parent), |live| live.spec(path))?.as_str()
     }
 
     /// A parameter that the cloud can change.
@@ -142,4 +173,20 @@ pub struct Drafts<'a> {
     pub endpoint: Option<String>,
     /// Whether deleting the main resource leaves the context's final snapshot.
     pub leaves_snapshot: bool,
+}
+
+impl<'a> Drafts<'a> {
+    pub fn new(main: Draft<'a>, companions: Vec<Draft<'a>>, connection: Connection) -> Self {
+        Self { main, companions, connection, endpoint: None, leaves_snapshot: false }
+    }
+
+    pub fn at(self, endpoint: Option<impl Into<String>>) -> Self {
+        Self { endpoint: endpoint.map(Into::into), ..self }
+    }
+
+    /// A resource from another Composition leaves some other snapshot, or none, until it is updated.
+    pub fn leaving_the_snapshot_at(self, path: &str) -> Self {
+        let leaves_snapshot = self.main.live.is_none_or(|live| live.text(path) == Some(&self.main.cx.final_snapshot));
+        Self { leaves_snapshot, ..self }
+    }
 }

@@ -35,7 +35,8 @@ pub struct Service {
     pub resource_type: &'static str,
     pub title: &'static str,
     pub name: NameRule,
-    pub location: LocationRule,
+    /// None where there are no regions.
+    pub location: Option<LocationRule>,
     /// The resource that has the cloud name.
     pub main: Part,
     pub companions: &'static [Part],
@@ -53,8 +54,12 @@ pub struct LocationRule {
 }
 
 pub struct Password {
-    /// The key of the resource that has `passwordSecretRef`, and publishes `password`.
+    /// The key of the resource that takes the password and publishes it.
     pub carrier: &'static str,
+    /// Its field that names the Secret.
+    pub reference: &'static str,
+    /// The connection key under which it publishes the password.
+    pub published: &'static str,
     /// The field that makes the provider generate it. Without one the function does.
     pub generate_flag: Option<&'static str>,
 }
@@ -64,9 +69,19 @@ impl Service {
         std::iter::once(&self.main).chain(self.companions)
     }
 
+    pub fn is_tagged(&self) -> bool {
+        self.main.tags_at.is_some()
+    }
+
+    /// Where a resource is, in lower case, if it says.
+    pub fn location_of(&self, live: Live) -> Option<String> {
+        let found = self.location.as_ref()?.at.iter().find_map(|path| live.value(path))?;
+        found.get(0).unwrap_or(found).as_str().map(str::to_ascii_lowercase)
+    }
+
     /// The part that a resource key belongs to.
     pub fn part(&self, key: &str) -> Option<&Part> {
-        let is_variant = |part: &&Part| part.used_at.is_some() && key.starts_with(part.key);
+        let is_variant = |part: &&Part| part.has_variants && key.starts_with(part.key);
         self.parts().find(|part| part.key == key).or_else(|| self.parts().find(is_variant))
     }
 }

@@ -1,7 +1,7 @@
 use crate::conventions::Role;
 use crate::model::{Provider, Scope, TypeRef};
 
-/// A kind of Upbound managed resource.
+/// A kind of managed resource.
 #[derive(Clone, Copy, Debug)]
 pub struct Api {
     pub provider: Provider,
@@ -9,16 +9,18 @@ pub struct Api {
     pub kind: &'static str,
     /// As in the CRD's name.
     pub plural: &'static str,
-    /// The cluster-scoped kind's storage version. Namespaced kinds are all v1beta1.
+    /// The cluster-scoped kind's storage version. Upbound's namespaced kinds are all v1beta1.
     pub cluster_version: &'static str,
 }
 
 impl Api {
     pub fn type_ref(&self, scope: Scope) -> TypeRef {
         let Self { provider, service, kind, cluster_version, .. } = *self;
-        let api_version = match scope {
-            Scope::Cluster => format!("{service}.{provider}.upbound.io/{cluster_version}"),
-            Scope::Namespaced => format!("{service}.{provider}.m.upbound.io/v1beta1"),
+        let api_version = match (provider, scope) {
+            (Provider::Kafka, Scope::Cluster) => format!("{service}.kafka.crossplane.io/{cluster_version}"),
+            (Provider::Kafka, Scope::Namespaced) => format!("{service}.kafka.m.crossplane.io/{cluster_version}"),
+            (_, Scope::Cluster) => format!("{service}.{provider}.upbound.io/{cluster_version}"),
+            (_, Scope::Namespaced) => format!("{service}.{provider}.m.upbound.io/v1beta1"),
         };
         TypeRef { api_version, kind }
     }
@@ -28,7 +30,10 @@ impl Api {
     }
 
     pub fn package(&self) -> String {
-        format!("provider-{}-{}", self.provider, self.service)
+        match self.provider {
+            Provider::Kafka => "provider-kafka".into(),
+            cloud => format!("provider-{cloud}-{}", self.service),
+        }
     }
 }
 
@@ -69,9 +74,12 @@ pub struct Part {
     pub late_init: bool,
     /// Whether it has connection details that we read.
     pub publishes: bool,
-    /// The main resource's field that names this part. Such a part is created before the main resource,
-    /// and may come in variants, whose keys start with its own.
+    /// The main resource's field that names this part. Such a part is created before the main resource.
     pub used_at: Option<&'static str>,
+    /// It cannot change in some respect, so it has a key for each value. They all start with its own.
+    pub has_variants: bool,
+    /// Its parent has room for one variant, which the next one overwrites. Deleting the old one would remove the new.
+    pub is_overwritten: bool,
 }
 
 impl Part {
@@ -89,6 +97,8 @@ impl Part {
             late_init: true,
             publishes: false,
             used_at: None,
+            has_variants: false,
+            is_overwritten: false,
         }
     }
 
@@ -121,6 +131,14 @@ impl Part {
     }
 
     pub const fn used_at(self, path: &'static str) -> Self {
-        Self { used_at: Some(path), ..self }
+        Self { used_at: Some(path), ..self.in_variants() }
+    }
+
+    pub const fn in_variants(self) -> Self {
+        Self { has_variants: true, ..self }
+    }
+
+    pub const fn overwritten(self) -> Self {
+        Self { is_overwritten: true, ..self.in_variants() }
     }
 }

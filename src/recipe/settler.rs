@@ -49,11 +49,12 @@ impl<'a> Settler<'a> {
         if !wanted.is_null() {
             let fix = match value {
                 Value::Null => "there is nothing to do".into(),
+                _ if default.is_translated => format!("to change it, add `{name}`"),
                 _ => format!("to pin that in Git, add `{name}: {value}`"),
             };
             self.findings
                 .note(default.field().says(format!("stays {}, although the default is {wanted}", shown(&value)), fix));
-            self.choose(name, value, true);
+            self.choose(name, if default.is_translated { Value::Null } else { value }, true);
         }
         live
     }
@@ -83,6 +84,12 @@ impl<'a> Settler<'a> {
             Some(live) if live > wanted.value && !wanted.asked => self.keep(&wanted, live),
             _ => wanted.value,
         }
+    }
+
+    /// How long data is kept, where 0 is for ever. Shortening it deletes some, so only the claim may.
+    pub fn lifetime(&self, wanted: Sourced<u32>, live: Option<u32>) -> u32 {
+        let shortens = |live: &u32| wanted.value != 0 && (*live == 0 || wanted.value < *live);
+        live.filter(|live| !wanted.asked && shortens(live)).map_or(wanted.value, |live| self.keep(&wanted, live))
     }
 
     /// The key for new data. Only the claim replaces a customer's key, and nothing removes one.

@@ -14,15 +14,26 @@ pub struct Sourced<T> {
     pub name: String,
     /// Whether the claim itself gave the value.
     pub asked: bool,
+    /// Whether the value is in the cloud's words, and no longer one that a claim could give.
+    #[serde(skip)]
+    pub is_translated: bool,
 }
 
 impl<T> Sourced<T> {
+    pub fn new(name: &str, value: T, asked: bool) -> Self {
+        Self { value, name: name.into(), asked, is_translated: false }
+    }
+
     pub fn field(&self) -> Field {
         Field::parameter(&self.name)
     }
 
     pub fn map<U>(self, f: impl FnOnce(T) -> U) -> Sourced<U> {
-        Sourced { value: f(self.value), name: self.name, asked: self.asked }
+        Sourced { value: f(self.value), name: self.name, asked: self.asked, is_translated: self.is_translated }
+    }
+
+    pub fn translate<U>(self, f: impl FnOnce(T) -> U) -> Sourced<U> {
+        Sourced { is_translated: true, ..self.map(f) }
     }
 }
 

@@ -27,6 +27,13 @@ text_type!(
     r"^([a-z0-9.-]|\{(domain|env|namespace)\})+$",
     "a Kubernetes name, which may hold {domain}, {env} and {namespace}"
 );
+text_type!(ProjectNumber, 19, "^[0-9]+$", "digits, in quotes");
+text_type!(
+    Brokers,
+    1024,
+    "^[A-Za-z0-9.-]+:[0-9]+(,[A-Za-z0-9.-]+:[0-9]+)*$",
+    "HOST:PORT, or several with commas between"
+);
 text_type!(AccountId, 12, "^[0-9]{12}$", "twelve digits, in quotes");
 text_type!(SubnetGroup, 255, "^[a-z0-9][a-z0-9._-]*$", "the name of a subnet group, in lower case");
 text_type!(SecurityGroupId, 32, "^sg-[0-9a-f]+$", "an id such as sg-0abc1234");
@@ -54,6 +61,8 @@ pub struct Settings {
     pub aws: Aws,
     /// For recipes on GCP.
     pub gcp: Gcp,
+    /// For Kafka topics.
+    pub kafka: Kafka,
     /// Parameters for claims that give none, by kind. `"*"` holds those that every kind has.
     pub defaults: BTreeMap<String, Map<String, Value>>,
     /// Limits on parameters, by kind or `"*"`. They bind new and changed values.
@@ -108,8 +117,6 @@ pub struct Account {
     pub provider_config: Option<ProviderConfig>,
     /// For namespaced XRs: `ProviderConfig` is one in the XR's own namespace. Built in: `ClusterProviderConfig`.
     pub provider_config_kind: Option<ProviderConfigKind>,
-    /// The region for claims that give none. Built in: us-east-1 on AWS, us-central1 on GCP.
-    pub location: Option<Location>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -124,28 +131,45 @@ pub enum ProviderConfigKind {
 pub struct Aws {
     #[serde(flatten)]
     pub account: Account,
-    /// The account behind the ProviderConfig. None of today's recipes needs it.
-    #[expect(dead_code, reason = "accepted, so that one site's settings suit every release")]
+    /// The region for claims that give none. Built in: us-east-1.
+    pub location: Option<Location>,
+    /// The account behind the ProviderConfig. A queue needs it.
     pub account_id: Option<AccountId>,
     /// An existing DB subnet group. Without one, RDS uses the default VPC.
     pub subnet_group: Option<SubnetGroup>,
-    /// Existing security groups for databases. Without them, RDS uses the VPC's default group.
+    /// An existing cache subnet group. Without one, ElastiCache uses the one that has `subnetGroup`'s name.
+    pub cache_subnet_group: Option<SubnetGroup>,
+    /// Existing security groups for databases and caches. Without them, they use the VPC's default group.
     pub security_group_ids: Option<Vec<SecurityGroupId>>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Gcp {
     #[serde(flatten)]
     pub account: Account,
+    /// The region for claims that give none. Built in: us-central1.
+    pub location: Option<Location>,
+    /// Each project's number, by its ID. Pub/Sub needs it to forward dead letters.
+    pub project_numbers: Option<BTreeMap<String, ProjectNumber>>,
     /// The project for claims that give none. Without one, the ProviderConfig's is used.
     pub project: Option<GcpProject>,
     /// A VPC with private services access. Without one, Cloud SQL gets a public address that no network may use.
     pub network: Option<Network>,
 }
 
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Kafka {
+    #[serde(flatten)]
+    pub account: Account,
+    /// The brokers of the ProviderConfig's cluster, as clients reach them.
+    pub bootstrap_servers: Option<Brokers>,
+}
+
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Guardrail {
-    /// Patterns, one of which the value must match. For a map, each key must.
+    /// Patterns, one of which the value must match. For a map each key must, and for `access` each principal.
     pub allow: Option<Vec<Value>>,
     /// The lowest number allowed.
     pub min: Option<u32>,
@@ -212,7 +236,17 @@ impl Settings {
         match provider {
             Provider::Aws => &self.aws.account,
             Provider::Gcp => &self.gcp.account,
+            Provider::Kafka => &self.kafka.account,
         }
+    }
+
+    pub fn location(&self, provider: Provider) -> &str {
+        let given = match provider {
+            Provider::Aws => self.aws.location.as_deref(),
+            Provider::Gcp => self.gcp.location.as_deref(),
+            Provider::Kafka => None,
+        };
+        given.unwrap_or(provider.default_location())
     }
 
     pub fn tag_prefix(&self) -> &str {

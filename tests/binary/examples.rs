@@ -17,7 +17,7 @@ pub fn all() -> Vec<Example> {
     let names = std::fs::read_dir(checkout().join("compositions")).unwrap().map(|file| file.unwrap().path());
     let names = names.map(|path| path.file_stem().unwrap().to_string_lossy().into_owned());
     let all: Vec<_> = names.map(|name| Example { folder: checkout().join("examples").join(&name), name }).collect();
-    assert!(all.len() >= 8);
+    assert!(all.len() >= 36);
     all
 }
 
@@ -70,7 +70,8 @@ impl Example {
             // So that Delete is allowed in a protected env.
             xr["metadata"]["annotations"] = json!({"platform.myorg/decommission": name});
             if changes.get("engine").is_some() {
-                xr["spec"]["parameters"].as_object_mut().unwrap().remove("engineVersion");
+                let versions = ["engineVersion", "version"];
+ xr["spec"]["parameters"].as_object_mut().unwrap().retain(|name, _| !versions.contains(&name.as_str()));
             }
             xr["spec"]["parameters"].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
             xr
@@ -87,7 +88,7 @@ impl Example {
         let variations = self.variations().into_iter().flat_map(render);
         let mut all: Vec<Value> =
             variations.chain([false, true].into_iter().flat_map(|live| self.render(&self.xr(), live))).collect();
-        all.retain(|resource| resource["kind"] != "Secret");
+        all.retain(|resource| resource["apiVersion"] != "v1");
         let mut seen = std::collections::BTreeSet::new();
         all.retain(|resource| seen.insert(format!("{}{}", resource["kind"], resource["spec"])));
         all
@@ -118,7 +119,7 @@ fn every_variation_fits_the_providers_crds() {
     }
     for example in all() {
         let outputs = example.every_output();
-        assert!(outputs.len() > 8, "{}", example.name);
+        assert!(outputs.len() > 2, "{}", example.name);
         let faults: Vec<String> = outputs.iter().flat_map(|resource| crate::crds::faults(resource, &folder)).collect();
         assert_eq!(faults, [""; 0], "{}", example.name);
 

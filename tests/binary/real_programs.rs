@@ -47,7 +47,7 @@ fn composed(documents: Vec<Value>) -> BTreeMap<String, Value> {
 
 /// Against our XRDs and the CRDs of the groups that the resources are in. No schema exists for a Secret.
 fn validate(resources: &[Value], scratch: &Path) -> Ran {
-    let resources: Vec<Value> = resources.iter().filter(|resource| resource["kind"] != "Secret").cloned().collect();
+    let resources: Vec<Value> = resources.iter().filter(|resource| resource["apiVersion"] != "v1").cloned().collect();
     let groups: BTreeSet<&str> =
         resources.iter().filter_map(|resource| resource["apiVersion"].as_str()?.split('/').next()).collect();
     let files =
@@ -121,13 +121,15 @@ fn terraforms_validators_accept_every_variation() {
     let check = |resources: &[Value]| {
         finish(Command::new(prefix.join("bin/python")).arg(&script).arg(&prefix).arg("-"), stream(resources))
     };
-    let outputs: Vec<Value> = examples::all().iter().flat_map(Example::every_output).collect();
+    let mut outputs: Vec<Value> = examples::all().iter().flat_map(Example::every_output).collect();
+    // provider-kafka is not built on Terraform.
+    outputs.retain(|resource| resource["apiVersion"].as_str().unwrap().contains(".upbound.io/"));
     let verdict = check(&outputs);
     assert_eq!(verdict.code, 0, "{}{}", verdict.out, verdict.err);
     assert!(verdict.out.ends_with(&format!("{} resources checked, 0 errors\n", outputs.len())), "{}", verdict.out);
     println!("{}", verdict.out);
 
-    let mut spoilt = outputs.into_iter().find(|resource| resource["kind"] == "Instance").unwrap();
+    let mut spoilt = outputs.into_iter().find(|resource| resource["spec"]["forProvider"]["identifier"].is_string()).unwrap();
     spoilt["spec"]["forProvider"]["backupRetentionPeriod"] = json!(36);
     assert_eq!(check(&[spoilt]).code, 1);
 }

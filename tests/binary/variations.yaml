@@ -3,6 +3,7 @@ storage-bucket-aws:
   - {archiveAfterDays: 1, expireAfterDays: 2}
   - {kmsKey: "arn:aws:kms:eu-west-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab"}
   - {region: cn-north-1}
+  - {access: [{principal: "arn:aws:iam::111122223333:role/a", level: read}, {principal: "arn:aws:iam::111122223333:role/b", level: readwrite}]}
   - {owner: "Zoë <zoe@example.com>, ${file(x)}", tags: {"aws:x": "rds:y", "a b": ""}}
 s3-standard-archive:
   - {archiveAfterDays: 0, expireAfterDays: 0}
@@ -25,3 +26,42 @@ cloudsql-instance-gcp:
   - {restoreFrom: {instance: orders, snapshot: "1767225600000"}}
   - {restoreFrom: {instance: orders, time: "2026-03-01T09:30:00Z"}}
   - {owner: "Zoë <zoe@example.com>", tags: {"9.Lives": "Yes/No"}}
+storage-bucket-gcp:
+  - {archiveAfterDays: 1, expireAfterDays: 2, location: EU}
+  - {kmsKey: projects/keys/locations/us-central1/keyRings/data/cryptoKeys/main, location: us-central1}
+  - {access: [{principal: "group:readers@example.com", level: read}], location: eur4}
+database-claim-aws:
+  - {storageGb: 400, restoreFrom: {snapshot: orders-final}}
+database-claim-gcp:
+  - {storageGb: 400, restoreFrom: {instance: orders}}
+message-queue-aws:
+  - {visibilityTimeoutSeconds: 43200, messageRetentionSeconds: 1209600, maxDeliveries: 1000}
+  - {visibilityTimeoutSeconds: 0, messageRetentionSeconds: 60, maxDeliveries: 1, access: []}
+message-queue-gcp:
+  - {visibilityTimeoutSeconds: 600, messageRetentionSeconds: 2678400, maxDeliveries: 100}
+  - {visibilityTimeoutSeconds: 10, messageRetentionSeconds: 600}
+kafka-topic-kafka:
+  - {retentionHours: 0, replicationFactor: 1}
+cache-aws:
+  - {version: "8.0", kmsKey: "arn:aws:kms:us-east-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab"}
+  - {passwordSecretRef: {name: mine}}
+cache-gcp:
+  - {version: "7.0", kmsKey: projects/keys/locations/us-central1/keyRings/data/cryptoKeys/main}
+dynamo-table-aws:
+  - {billingMode: PROVISIONED, readCapacity: 10, writeCapacity: 2}
+  - {indexes: [{name: by-age, hashKey: cart, rangeKey: age, rangeKeyType: "N", projection: KEYS_ONLY}], ttlAttribute: null}
+  - {indexes: [], rangeKey: null, kmsKey: "arn:aws:kms:us-east-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab"}
+bigquery-dataset-gcp:
+  - {kmsKey: projects/keys/locations/europe/keyRings/data/cryptoKeys/main}
+  - location: us-central1
+    access:
+      - {principal: "group:readers@example.com", level: read}
+      - {principal: "principal://iam.googleapis.com/projects/1/locations/global/workloadIdentityPools/p/subject/s", level: read}
+container-registry-aws:
+  - {expireUntaggedAfterDays: 0, kmsKey: "arn:aws:kms:us-east-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab"}
+container-registry-gcp:
+  - {expireUntaggedAfterDays: 0, location: europe, kmsKey: projects/keys/locations/europe/keyRings/data/cryptoKeys/main}
+secret-vault-aws:
+  - {vaultName: /team/Keys_1, kmsKey: "arn:aws:kms:us-east-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab"}
+secret-vault-gcp:
+  - {kmsKey: projects/keys/locations/us-central1/keyRings/data/cryptoKeys/main}

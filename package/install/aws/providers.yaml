@@ -10,6 +10,30 @@ items:
 - apiVersion: pkg.crossplane.io/v1
   kind: Provider
   metadata:
+    name: crossplane-contrib-provider-aws-dynamodb
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-dynamodb:v2.6.0
+    runtimeConfigRef:
+      name: provider-aws
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
+    name: crossplane-contrib-provider-aws-ecr
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-ecr:v2.6.0
+    runtimeConfigRef:
+      name: provider-aws
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
+    name: crossplane-contrib-provider-aws-elasticache
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-elasticache:v2.6.0
+    runtimeConfigRef:
+      name: provider-aws
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
     name: crossplane-contrib-provider-aws-rds
   spec:
     package: xpkg.crossplane.io/crossplane-contrib/provider-aws-rds:v2.6.0
@@ -21,6 +45,22 @@ items:
     name: crossplane-contrib-provider-aws-s3
   spec:
     package: xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v2.6.0
+    runtimeConfigRef:
+      name: provider-aws
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
+    name: crossplane-contrib-provider-aws-secretsmanager
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-secretsmanager:v2.6.0
+    runtimeConfigRef:
+      name: provider-aws
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
+    name: crossplane-contrib-provider-aws-sqs
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-aws-sqs:v2.6.0
     runtimeConfigRef:
       name: provider-aws
 kind: List

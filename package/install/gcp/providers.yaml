@@ -10,9 +10,57 @@ items:
 - apiVersion: pkg.crossplane.io/v1
   kind: Provider
   metadata:
+    name: crossplane-contrib-provider-gcp-artifact
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-artifact:v3.0.0
+    runtimeConfigRef:
+      name: provider-gcp
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
+    name: crossplane-contrib-provider-gcp-bigquery
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-bigquery:v3.0.0
+    runtimeConfigRef:
+      name: provider-gcp
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
+    name: crossplane-contrib-provider-gcp-pubsub
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-pubsub:v3.0.0
+    runtimeConfigRef:
+      name: provider-gcp
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
+    name: crossplane-contrib-provider-gcp-redis
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-redis:v3.0.0
+    runtimeConfigRef:
+      name: provider-gcp
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
+    name: crossplane-contrib-provider-gcp-secretmanager
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-secretmanager:v3.0.0
+    runtimeConfigRef:
+      name: provider-gcp
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
     name: crossplane-contrib-provider-gcp-sql
   spec:
     package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-sql:v3.0.0
+    runtimeConfigRef:
+      name: provider-gcp
+- apiVersion: pkg.crossplane.io/v1
+  kind: Provider
+  metadata:
+    name: crossplane-contrib-provider-gcp-storage
+  spec:
+    package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-storage:v3.0.0
     runtimeConfigRef:
       name: provider-gcp
 kind: List

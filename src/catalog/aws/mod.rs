@@ -1,12 +1,26 @@
+mod dynamodb;
+mod ecr;
+mod elasticache;
+mod network;
+mod policy;
 mod rds;
 mod s3;
+mod secrets_manager;
+mod sqs;
 
+pub use dynamodb::DynamoDb;
+pub use ecr::Ecr;
+pub use elasticache::ElastiCache;
 pub use rds::Rds;
 pub use s3::S3;
+pub use secrets_manager::SecretsManager;
+pub use sqs::Sqs;
 
 use super::kinds::KmsKey;
 use crate::model::{Field, Provider};
-use crate::recipe::{Api, Context};
+use crate::recipe::{Api, Context, LocationRule};
+
+const REGION: Option<LocationRule> = Some(LocationRule { accepts: is_region, at: &["region"] });
 
 const fn api(service: &'static str, kind: &'static str, plural: &'static str, cluster_version: &'static str) -> Api {
     Api { provider: Provider::Aws, service, kind, plural, cluster_version }
@@ -19,6 +33,10 @@ fn is_region(location: &str) -> bool {
     words.contains('-') && words.split('-').all(is_word) && number.parse::<u8>().is_ok()
 }
 
+fn is_account(text: &str) -> bool {
+    text.len() == 12 && text.bytes().all(|b| b.is_ascii_digit())
+}
+
 fn partition(region: &str) -> &'static str {
     let partitions = [("cn-", "aws-cn"), ("us-gov-", "aws-us-gov"), ("eusc-", "aws-eusc")];
     partitions.into_iter().find(|(start, _)| region.starts_with(start)).map_or("aws", |(_, partition)| partition)
@@ -29,7 +47,7 @@ fn check_kms_key(key: Option<&KmsKey>, cx: &Context) {
     let start = format!("arn:{}:kms:{}:", partition(cx.location), cx.location);
     let account_and_id = |key: &KmsKey| {
         let parts = key.strip_prefix(&start).and_then(|rest| rest.split_once(":key/"));
-        parts.is_some_and(|(account, id)| account.len() == 12 && account.parse::<u64>().is_ok() && !id.is_empty())
+        parts.is_some_and(|(account, id)| is_account(account) && !id.is_empty())
     };
     if key.is_some_and(|key| !account_and_id(key)) {
         let problem = format!("is not the ARN of a key in {}", cx.location);

@@ -1,12 +1,12 @@
 use serde_json::{Value, json};
 
-use super::{api, check_kms_key, is_region};
-use crate::catalog::kinds::{EngineVersion, Flags, RdsEngine, RdsInstance, RestoreFrom, check_flags};
+use super::{REGION, api, check_kms_key, network};
+use crate::catalog::kinds::{
+    DatabaseClaim, Flags, InstanceClass, RdsEngine, RdsInstance, RestoreFrom, Size, Version, check_flags,
+};
 use crate::conventions::{NameRule, Role, Unique, hash};
 use crate::model::{Field, Provider};
-use crate::recipe::{
-    Connection, Context, Draft, Drafts, Guard, LocationRule, Named, Part, Password, Recipe, Service, Sourced, Sql,
-};
+use crate::recipe::{Connection, Context, Draft, Drafts, Guard, Named, Part, Password, Recipe, Service, Sourced, Sql};
 
 const INSTANCE: Part =
     Part::new("instance", Role::Data, api("rds", "Instance", "instances", "v1beta3"), &["region", "identifier"])
@@ -64,14 +64,20 @@ impl Recipe for Rds {
         resource_type: "rds",
         title: "Amazon RDS",
         name: NameRule { not_containing: &["--"], ..NameRule::dns_label(63, Unique::Region) },
-        location: LocationRule { accepts: is_region, at: &["region"] },
+        location: REGION,
         main: INSTANCE,
         companions: &[PARAMETER_GROUP],
-        password: Some(Password { carrier: INSTANCE.key, generate_flag: Some("autoGeneratePassword") }),
+        password: Some(Password {
+            carrier: INSTANCE.key,
+            reference: "passwordSecretRef",
+            published: "password",
+            generate_flag: Some("autoGeneratePassword"),
+        }),
         connection_keys: &["type", "provider", "host", "port", "database", "username", "password", "uri"],
         remarks: &[
             "The instance has no public address. The settings `aws.subnetGroup` and `aws.securityGroupIds` place it; \
              without them it is in the default VPC. A live instance stays in its subnet group.",
+            "A DatabaseClaim's sizes are db.t4g.small, db.m6g.large and db.m6g.2xlarge.",
             "Changes wait for the maintenance window, Sunday 05:00 UTC. Backups start at 03:00 UTC.",
             "A parameter group is composed only with `flags`, one for each engine family, so its key ends in the family.",
             "With `deletionPolicy: Delete`, deleting the claim leaves the snapshot named in `status.finalSnapshot`, and \
@@ -115,8 +121,11 @@ impl Recipe for Rds {
         }
 
         let engine = instance.fixed("engine", engine);
-        let (version, upgrading) = version(&instance, engine, engine_version, cx);
-        let major = engine.major(&version);
+        let running =
+            instance.text("engineVersionActual").or(instance.text("engineVersion")).map(|v| Version(v.into()));
+        let version = engine.settle(engine_version, running.as_ref(), cx);
+        let upgrading = running.is_some_and(|running| version > engine.major(&running));
+        let major = engine.major(&version).0;
         let username_field = username.field();
         let username = instance.fixed("username", username);
         let db_name = if inherits { None } else { instance.fixed("dbName", db_name.map(Some)) };
@@ -162,9 +171,11 @@ impl Recipe for Rds {
             "deleteAutomatedBackups": false,
             "skipFinalSnapshot": false,
             "finalSnapshotIdentifier": cx.final_snapshot,
-            "enabledCloudwatchLogsExports": engine.logs(),
+            "enabledCloudwatchLogsExports": if engine == RdsEngine::Postgres { ["postgresql", "upgrade"] } else { ["error", "slowquery"] },
         });
-        let (storage, network) = (storage(&mut instance, allocated_storage), network(&mut instance, cx));
+        let storage = storage(&mut instance, allocated_storage);
+        let subnets = ("aws.subnetGroup", cx.settings.aws.subnet_group.as_deref());
+        let network = network::place(&mut instance, ["dbSubnetGroupName", "vpcSecurityGroupIds"], subnets, cx);
         let mut instance = instance.set(fields).set(storage).set(network);
         if let Some(fields) = instance.fields.as_object_mut().filter(|_| inherits) {
             fields.retain(|name, _| !inherited.contains(&(name.as_str(), false)));
@@ -172,75 +183,47 @@ impl Recipe for Rds {
 
         instance.unavailable = instance.text("status").filter(|status| is_down(status)).map(String::from);
 
-        // An instance from another Composition leaves some other snapshot, or none, until it is updated.
-        let leaves_snapshot =
-            instance.live.is_none_or(|live| live.text("finalSnapshotIdentifier") == Some(&cx.final_snapshot));
         let sql = if engine == RdsEngine::Postgres { Sql::Postgres } else { Sql::MySql };
-        Drafts {
-            main: instance,
-            companions: group.into_iter().collect(),
-            connection: Connection::sql(sql, (host, port), db_name.as_deref(), (&username, cx.password)),
-            endpoint: host.map(String::from),
-            leaves_snapshot,
-        }
+        let connection = Connection::sql(sql, (host, port), db_name.as_deref(), (&username, cx.password));
+        Drafts::new(instance, group.into_iter().collect(), connection)
+            .at(host)
+            .leaving_the_snapshot_at("finalSnapshotIdentifier")
     }
 }
 
-impl RdsEngine {
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Postgres => "postgres",
-            Self::MySql => "mysql",
-            Self::MariaDb => "mariadb",
+impl From<DatabaseClaim> for RdsInstance {
+    fn from(claim: DatabaseClaim) -> Self {
+        let DatabaseClaim {
+            engine,
+            version,
+            size,
+            storage_gb,
+            high_availability,
+            backup_retention_days,
+            db_name,
+            username,
+            kms_key,
+            restore_from,
+        } = claim;
+        let class = |size| match size {
+            Size::Small => "db.t4g.small",
+            Size::Medium => "db.m6g.large",
+            Size::Large => "db.m6g.2xlarge",
+        };
+        Self {
+            engine: engine.map(Into::into),
+            engine_version: version,
+            instance_class: size.translate(|size| InstanceClass(class(size).into())),
+            allocated_storage: storage_gb,
+            multi_az: high_availability,
+            backup_retention_days,
+            db_name,
+            username,
+            flags: None,
+            kms_key,
+            restore_from,
         }
     }
-
-    fn default_version(self) -> EngineVersion {
-        EngineVersion(String::from(match self {
-            Self::Postgres => "17",
-            Self::MySql => "8.4",
-            Self::MariaDb => "11.4",
-        }))
-    }
-
-    fn has(self, version: &EngineVersion) -> bool {
-        let numbers: Vec<u32> = version.numbers().collect();
-        match self {
-            Self::Postgres => matches!(numbers[..], [11..=99] | [11..=99, _]),
-            Self::MySql => matches!(numbers[..], [5, 7, ..] | [8..=9, _, ..]),
-            Self::MariaDb => matches!(numbers[..], [10..=12, _, ..]),
-        }
-    }
-
-    /// As in the name of a parameter group family: "16", "8.4".
-    fn major(self, version: &EngineVersion) -> String {
-        let numbers = version.numbers().take(if self == Self::Postgres { 1 } else { 2 });
-        numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(".")
-    }
-
-    fn logs(self) -> [&'static str; 2] {
-        if self == Self::Postgres { ["postgresql", "upgrade"] } else { ["error", "slowquery"] }
-    }
-}
-
-/// The version to ask for, and whether that is a major upgrade.
-fn version(
-    instance: &Draft,
-    engine: RdsEngine,
-    wanted: Sourced<Option<EngineVersion>>,
-    cx: &Context,
-) -> (EngineVersion, bool) {
-    if let Some(version) = wanted.value.as_ref().filter(|version| wanted.asked && !engine.has(version)) {
-        let fix = format!("write a major version such as {:?}", engine.default_version().0);
-        cx.refuse(&wanted.field(), format!("{:?} is not a version of {}", version.0, engine.as_str()), fix);
-    }
-    // The site's default may be meant for another engine.
-    let wanted = wanted.map(|version| version.filter(|v| engine.has(v)).unwrap_or_else(|| engine.default_version()));
-    let running = instance.text("engineVersionActual").or(instance.text("engineVersion"));
-    let running = running.map(|version| EngineVersion(engine.major(&EngineVersion(version.into()))));
-    let version = cx.settle.raise(wanted, running.clone());
-    let upgrading = running.is_some_and(|running| version > running);
-    (version, upgrading)
 }
 
 /// Ready only means that it exists. In other states, such as backing-up, it still serves.
@@ -283,33 +266,6 @@ fn storage(instance: &mut Draft, wanted: Sourced<u32>) -> Value {
         "iops": striped.then_some(iops.max(12000)),
         "storageThroughput": striped.then_some(throughput.max(500)),
     })
-}
-
-fn network(instance: &mut Draft, cx: &Context) -> Value {
-    let aws = &cx.settings.aws;
-    let wanted = aws.subnet_group.as_deref().map(String::from);
-    let subnet_group = instance.keeps("dbSubnetGroupName", wanted.clone());
-    let placed = subnet_group.as_ref().filter(|name| *name != "default");
-    let setting = Field::setting("aws.subnetGroup");
-    let elsewhere = wanted.is_some() && wanted != subnet_group;
-    if elsewhere {
-        let name = subnet_group.as_deref().unwrap_or("default");
-        cx.note(
-            &setting,
-            format!("does not move the live instance from the subnet group {name}"),
-            "there is nothing to do",
-        );
-    } else if placed.is_none() {
-        cx.note(&setting, "is not set, so the instance is in the default VPC", "set it before creating instances");
-    }
-    // The site's security groups belong to the VPC of the site's subnet group.
-    let site_groups = aws
-        .security_group_ids
-        .as_ref()
-        .filter(|ids| !ids.is_empty() && placed == wanted.as_ref())
-        .map(|ids| json!(ids));
-    let live_groups = || instance.live?.spec("vpcSecurityGroupIds").cloned();
-    json!({"dbSubnetGroupName": subnet_group, "vpcSecurityGroupIds": site_groups.or_else(live_groups)})
 }
 
 /// Providers take over any group that has the name, so the hash keeps ours apart from a stranger's.

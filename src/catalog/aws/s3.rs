@@ -1,10 +1,11 @@
 use serde_json::{Value, json};
 
+use super::policy::{self, Actions};
 use super::{api, check_kms_key, is_region, partition};
 use crate::catalog::kinds::{KmsKey, StorageBucket};
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::{Provider, merge};
-use crate::recipe::{Connection, Context, Drafts, Guard, LocationRule, Named, Part, Recipe, Service, Sourced};
+use crate::recipe::{Connection, Context, Drafts, Guard, LocationRule, Named, Part, Recipe, Service};
 
 const BUCKET: Part = Part::new("bucket", Role::Data, api("s3", "Bucket", "buckets", "v1beta2"), &["region"])
     .tags_at("tags")
@@ -38,6 +39,13 @@ const LIFECYCLE: Part =
         .pins(&["rule"]);
 const POLICY: Part = setting("bucket-policy", "BucketPolicy", "bucketpolicies", "v1beta1").pins(&["policy"]);
 
+// Old versions are out of a writer's reach, so they can undo its mistakes.
+const ACTIONS: Actions = Actions {
+    service: "s3",
+    read: &["GetObject", "GetObjectVersion", "ListBucket", "GetBucketLocation"],
+    write: &["PutObject", "DeleteObject", "AbortMultipartUpload", "ListMultipartUploadParts"],
+};
+
 pub struct S3;
 
 impl Recipe for S3 {
@@ -49,15 +57,14 @@ impl Recipe for S3 {
         title: "Amazon S3",
         name: NameRule {
             min: 3,
-            max: 63,
             also: ".",
             letter_first: false,
             not_containing: &["..", ".-", "-."],
             not_starting: &["xn--", "sthree-", "amzn-s3-demo-"],
             not_ending: &["-s3alias", "--ol-s3", ".mrap", "--x-s3", "--table-s3", "-an"],
-            unique: Unique::World,
+            ..NameRule::dns_label(63, Unique::World)
         },
-        location: LocationRule { accepts: is_region, at: &["bucketRegion", "region"] },
+        location: Some(LocationRule { accepts: is_region, at: &["bucketRegion", "region"] }),
         main: BUCKET,
         companions: &[PUBLIC_ACCESS, OWNERSHIP, VERSIONING, ENCRYPTION, LIFECYCLE, POLICY],
         password: None,
@@ -75,24 +82,16 @@ impl Recipe for S3 {
     };
 
     fn draft<'a>(params: StorageBucket, cx: &'a Context<'a>) -> Drafts<'a> {
-        let StorageBucket { versioning, archive_after_days, expire_after_days, kms_key } = params;
+        let StorageBucket { versioning, archive_after_days, expire_after_days, kms_key, access } = params;
         check_kms_key(kms_key.value.as_ref(), cx);
         let bucket = cx.draft(BUCKET).set(json!({"region": cx.location}));
-        // Until a setting has a resource of its own, the bucket's status says what it came with.
-        let live = |part, path, in_bucket| match cx.draft(part).live {
-            Some(live) => live.spec(path)?.as_str(),
-            None => bucket.live?.actual(in_bucket)?.as_str(),
-        };
-        let live_key = live(
-            ENCRYPTION,
-            "rule.applyServerSideEncryptionByDefault.kmsMasterKeyId",
-            "serverSideEncryptionConfiguration.rule.applyServerSideEncryptionByDefault.kmsMasterKeyId",
-        );
+        let key_at = "rule.applyServerSideEncryptionByDefault.kmsMasterKeyId";
+        let live_key =
+            cx.draft(ENCRYPTION).last_text(key_at, &bucket, &format!("serverSideEncryptionConfiguration.{key_at}"));
         let kms_key = cx.settle.key(kms_key, live_key.map(|key| KmsKey(key.into())));
-        let live_policy = live(POLICY, "policy", "policy");
-        let expire_after_days = expiry(expire_after_days, archive_after_days, bucket.live.is_some(), cx);
+        let expire_after_days = StorageBucket::expiry(&bucket, expire_after_days, archive_after_days, cx);
         let arn = format!("arn:{}:s3:::{}", partition(cx.location), cx.name);
-        let endpoint = bucket.text("bucketRegionalDomainName").map(String::from);
+        let endpoint = bucket.text("bucketRegionalDomainName");
 
         let setting = |part| cx.draft(part).set(json!({"region": cx.location, "bucket": cx.name}));
         let companions = vec![
@@ -114,27 +113,21 @@ impl Recipe for S3 {
                 "blockedEncryptionTypes": ["SSE-C"],
             }]})),
             setting(LIFECYCLE).set(json!({"rule": lifecycle(archive_after_days, expire_after_days)})),
-            setting(POLICY).set(json!({"policy": policy(&arn, live_policy).to_string()})),
+            policy::write(
+                setting(POLICY),
+                &bucket,
+                &ACTIONS,
+                &[&arn, &format!("{arn}/*")],
+                &policy::members(access, cx),
+            ),
         ];
         let connection = Connection::of_type("s3")
             .with("bucket", Some(cx.name))
             .with("location", Some(cx.location))
             .with("uri", Some(format!("s3://{}", cx.name)))
             .with("arn", Some(arn));
-        Drafts { main: bucket, companions, connection, endpoint, leaves_snapshot: false }
+        Drafts::new(bucket, companions, connection).at(endpoint)
     }
-}
-
-/// Expiry deletes objects, so a changed default must not start or hasten it in a bucket that has some.
-fn expiry(wanted: Sourced<u32>, archive_days: u32, live: bool, cx: &Context) -> u32 {
-    let before = cx.settle.previous(&wanted.name).unwrap_or(0);
-    let hastens = wanted.value != 0 && (before == 0 || wanted.value < before);
-    let days = if live && hastens && !wanted.asked { cx.settle.keep(&wanted, before) } else { wanted.value };
-    if days != 0 && days <= archive_days {
-        let problem = format!("{days} is not after archiveAfterDays, {archive_days}");
-        cx.refuse(&wanted.field(), problem, "raise it, or set one of the two to 0");
-    }
-    days
 }
 
 /// The list is replaced as a whole, so a rule that is left out is off. One rule is always there, since
@@ -160,23 +153,4 @@ fn lifecycle(archive_days: u32, expire_days: u32) -> Vec<Value> {
         rules.push(rule("expire", actions));
     }
     rules
-}
-
-/// Statements of the live policy that are not ours stay: one of them may be what keeps the bucket private.
-fn policy(arn: &str, live: Option<&str>) -> Value {
-    const TLS_ONLY: &str = "DenyInsecureTransport";
-    let ours = json!({
-        "Sid": TLS_ONLY,
-        "Effect": "Deny",
-        "Principal": "*",
-        "Action": "s3:*",
-        "Resource": [arn, format!("{arn}/*")],
-        "Condition": {"Bool": {"aws:SecureTransport": "false"}},
-    });
-    let live: Value = live.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
-    let theirs =
-        live.get("Statement").map_or(&[][..], |all| all.as_array().map_or(std::slice::from_ref(all), Vec::as_slice));
-    let statements: Value =
-        [&ours].into_iter().chain(theirs.iter().filter(|s| s["Sid"] != TLS_ONLY)).cloned().collect();
-    json!({"Version": "2012-10-17", "Statement": statements})
 }

@@ -1,12 +1,13 @@
 use serde_json::{Value, json};
 
-use super::{api, check_kms_key, is_region};
-use crate::catalog::kinds::{CloudSqlInstance, RestoreFrom, SqlVersion, check_flags};
+use super::{REGION, api, check_kms_key, network_path};
+use crate::catalog::kinds::{
+    Availability, CloudSqlInstance, DatabaseClaim, Engine, Flags, KmsKey, RdsEngine, RestoreFrom, Size, SqlVersion,
+    Tier, Version, check_flags,
+};
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::{Field, Provider};
-use crate::recipe::{
-    Connection, Context, Draft, Drafts, Guard, LocationRule, Part, Password, Recipe, Service, Sourced, Sql,
-};
+use crate::recipe::{Connection, Context, Draft, Drafts, Guard, Part, Password, Recipe, Service, Sourced, Sql};
 
 // Late initialisation would freeze the disk size, the zone and the replicas' names.
 const INSTANCE: Part = Part::new(
@@ -54,20 +55,136 @@ const USER: Part =
         .publishes()
         .pins(&["type"]);
 
+pub struct Params {
+    engine: Wanted,
+    tier: Sourced<Tier>,
+    availability_type: Sourced<Availability>,
+    backup_retention_days: Sourced<u32>,
+    disk_size_gb: Sourced<Option<u32>>,
+    db_name: Sourced<String>,
+    username: Sourced<String>,
+    flags: Flags,
+    kms_key: Sourced<Option<KmsKey>>,
+    restore_from: Sourced<Option<RestoreFrom>>,
+}
+
+/// An engine and its version, in one parameter or in two.
+enum Wanted {
+    Joined(Sourced<SqlVersion>),
+    Apart(Sourced<Engine>, Sourced<Option<Version>>),
+}
+
+impl From<CloudSqlInstance> for Params {
+    fn from(claim: CloudSqlInstance) -> Self {
+        let CloudSqlInstance {
+            engine,
+            tier,
+            availability_type,
+            backup_retention_days,
+            disk_size_gb,
+            db_name,
+            username,
+            flags,
+            kms_key,
+            restore_from,
+        } = claim;
+        let (db_name, username) = (db_name.map(|name| name.0), username.map(|name| name.0));
+        let (engine, flags) = (Wanted::Joined(engine), flags.unwrap_or_default());
+        Self {
+            engine,
+            tier,
+            availability_type,
+            backup_retention_days,
+            disk_size_gb,
+            db_name,
+            username,
+            flags,
+            kms_key,
+            restore_from,
+        }
+    }
+}
+
+impl From<DatabaseClaim> for Params {
+    fn from(claim: DatabaseClaim) -> Self {
+        let DatabaseClaim {
+            engine,
+            version,
+            size,
+            storage_gb,
+            high_availability,
+            backup_retention_days,
+            db_name,
+            username,
+            kms_key,
+            restore_from,
+        } = claim;
+        let tier = |size| match size {
+            Size::Small => "db-custom-1-3840",
+            Size::Medium => "db-custom-2-7680",
+            Size::Large => "db-custom-8-30720",
+        };
+        Self {
+            engine: Wanted::Apart(engine, version),
+            tier: size.translate(|size| Tier(tier(size).into())),
+            availability_type: high_availability
+                .translate(|on| if on { Availability::Regional } else { Availability::Zonal }),
+            backup_retention_days,
+            disk_size_gb: storage_gb.map(Some),
+            db_name: db_name.map(|name| name.0),
+            username: username.map(|name| name.0),
+            flags: Flags::new(),
+            kms_key,
+            restore_from,
+        }
+    }
+}
+
+impl Wanted {
+    fn settle(self, running: Option<&SqlVersion>, cx: &Context) -> SqlVersion {
+        let (engine, version) = match self {
+            Self::Joined(version) => return cx.settle.raise(version, running.cloned()),
+            Self::Apart(engine, version) => (engine, version),
+        };
+        let live_engine =
+            running.map(|running| if running.engine() == Sql::MySql { Engine::MySql } else { Engine::Postgres });
+        let engine = RdsEngine::from(cx.settle.fix(engine, live_engine));
+        let live = running
+            .and_then(|running| running.0.split_once('_'))
+            .map(|(_, numbers)| Version(numbers.replace('_', ".")));
+        let (field, asked) = (version.field(), version.asked);
+        let version = engine.settle(version, live.as_ref(), cx);
+        let joined = SqlVersion(format!("{}_{}", engine.as_str().to_ascii_uppercase(), version.replace('.', "_")));
+        if (asked || running.is_none()) && !SqlVersion::offered().contains(&joined.0) {
+            cx.refuse(
+                &field,
+                format!("{:?} is not a major version that Cloud SQL has", version.0),
+                "write one such as \"17\" or \"8.4\"",
+            );
+        }
+        joined
+    }
+}
+
 pub struct CloudSql;
 
 impl Recipe for CloudSql {
-    type Params = CloudSqlInstance;
+    type Params = Params;
 
     const SERVICE: Service = Service {
         provider: Provider::Gcp,
         resource_type: "cloudsql",
         title: "Cloud SQL",
         name: NameRule::dns_label(63, Unique::Project),
-        location: LocationRule { accepts: is_region, at: &["region"] },
+        location: REGION,
         main: INSTANCE,
         companions: &[DATABASE, USER],
-        password: Some(Password { carrier: USER.key, generate_flag: None }),
+        password: Some(Password {
+            carrier: USER.key,
+            reference: "passwordSecretRef",
+            published: "password",
+            generate_flag: None,
+        }),
         connection_keys: &[
             "type",
             "provider",
@@ -87,12 +204,13 @@ impl Recipe for CloudSql {
              that has a network keeps it.",
             "The edition is Enterprise Plus for `db-perf-optimized-*` and `db-c4a-*` tiers, and Enterprise for the rest.",
             "Maintenance is on Sunday at 04:00 UTC. Backups start at 03:00 UTC, and outlive a deleted instance.",
+            "A DatabaseClaim's sizes are db-custom-1-3840, db-custom-2-7680 and db-custom-8-30720. Its `version` is a major one.",
             "SQL Server is not offered.",
         ],
     };
 
-    fn draft<'a>(params: CloudSqlInstance, cx: &'a Context<'a>) -> Drafts<'a> {
-        let CloudSqlInstance {
+    fn draft<'a>(params: Params, cx: &'a Context<'a>) -> Drafts<'a> {
+        let Params {
             engine,
             tier,
             availability_type,
@@ -105,7 +223,6 @@ impl Recipe for CloudSql {
             restore_from,
         } = params;
         let [mut instance, mut database, mut user] = [INSTANCE, DATABASE, USER].map(|part| cx.draft(part));
-        let flags = flags.unwrap_or_default();
         check_flags(&flags, cx);
         check_tier(&tier.value, cx);
         let tier = instance.inherits("settings.tier", tier);
@@ -118,13 +235,13 @@ impl Recipe for CloudSql {
 
         // The provider does not refuse another version: it starts an upgrade.
         let running = instance.text("databaseVersion").map(|version| SqlVersion(version.into()));
-        let version = cx.settle.raise(engine, running.clone());
+        let version = engine.settle(running.as_ref(), cx);
         let version = running.filter(|running| *running >= version).unwrap_or(version);
         let engine = version.engine();
 
         let username_field = username.field();
-        let db_name = database.fixed_name(db_name.map(|name| name.0));
-        let username = user.fixed_name(username.map(|name| name.0));
+        let db_name = database.fixed_name(db_name);
+        let username = user.fixed_name(username);
         if engine == Sql::MySql && username.len() > 32 {
             cx.refuse(&username_field, format!("has {} characters", username.len()), "use at most 32 on MySQL");
         }
@@ -161,13 +278,8 @@ impl Recipe for CloudSql {
             .optionally("ca.crt", instance.live.and_then(|live| live.published("serverCACertificateCert")));
         let parent = json!({"project": cx.project, "instance": cx.name});
         let user_host = user.keeps("host", (engine == Sql::MySql).then(|| String::from("%")));
-        Drafts {
-            main: instance.set(fields),
-            companions: vec![database.set(parent.clone()), user.set(parent).set(json!({"host": user_host}))],
-            connection,
-            endpoint: host.map(String::from),
-            leaves_snapshot: false,
-        }
+        let companions = vec![database.set(parent.clone()), user.set(parent).set(json!({"host": user_host}))];
+        Drafts::new(instance.set(fields), companions, connection).at(host)
     }
 }
 
@@ -208,9 +320,7 @@ fn backups(engine: Sql, count: u32) -> Value {
 fn connectivity<'a>(instance: &Draft<'a>, cx: &'a Context) -> (Value, Option<&'a str>) {
     // Not the spec: a mistyped network never takes effect, and must stay open to correction.
     let live = |field: &str| instance.live?.in_effect(&format!("settings.ipConfiguration.{field}"));
-    // The cloud reports the network as a URL.
-    let live_network = live("privateNetwork").and_then(Value::as_str);
-    let live_network = live_network.map(|url| url.find("projects/").and_then(|start| url.get(start..)).unwrap_or(url));
+    let live_network = live("privateNetwork").and_then(Value::as_str).map(network_path);
     let wanted = cx.settings.gcp.network.as_deref();
     let network = live_network.or(wanted);
     // With no network and no public address, it is reached through Private Service Connect.

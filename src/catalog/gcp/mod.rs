@@ -1,10 +1,25 @@
+mod artifact_registry;
+mod bigquery;
 mod cloudsql;
+mod gcs;
+mod iam;
+mod memorystore;
+mod pubsub;
+mod secret_manager;
 
+pub use artifact_registry::ArtifactRegistry;
+pub use bigquery::BigQuery;
 pub use cloudsql::CloudSql;
+pub use gcs::Gcs;
+pub use memorystore::Memorystore;
+pub use pubsub::PubSub;
+pub use secret_manager::SecretManager;
 
 use super::kinds::KmsKey;
 use crate::model::{Field, Provider};
-use crate::recipe::{Api, Context};
+use crate::recipe::{Api, Context, LocationRule};
+
+const REGION: Option<LocationRule> = Some(LocationRule { accepts: is_region, at: &["region"] });
 
 const fn api(service: &'static str, kind: &'static str, plural: &'static str, cluster_version: &'static str) -> Api {
     Api { provider: Provider::Gcp, service, kind, plural, cluster_version }
@@ -17,13 +32,28 @@ fn is_region(location: &str) -> bool {
     words.len() < location.len() && words.split_once('-').is_some_and(|(area, part)| is_word(area) && is_word(part))
 }
 
+/// For a service whose resources refer to one another by paths that hold the project.
+fn required_project<'a>(cx: &'a Context) -> &'a str {
+    cx.project.unwrap_or_else(|| {
+        cx.refuse(&Field::parameter("project"), "is needed for this kind", "set it, or the setting gcp.project");
+        ""
+    })
+}
+
+/// The cloud reports a network as a URL.
+fn network_path(url: &str) -> &str {
+    url.find("projects/").and_then(|start| url.get(start..)).unwrap_or(url)
+}
+
 fn check_kms_key(key: Option<&KmsKey>, cx: &Context) {
+    // Cloud KMS has its own name for this multi-region.
+    let location = if cx.location == "eu" { "europe" } else { cx.location };
     let in_region = |key: &KmsKey| {
         let parts: Vec<&str> = key.split('/').collect();
-        matches!(parts[..], ["projects", _, "locations", at, "keyRings", _, "cryptoKeys", _] if at == cx.location)
+        matches!(parts[..], ["projects", _, "locations", at, "keyRings", _, "cryptoKeys", _] if at == location)
     };
     if key.is_some_and(|key| !in_region(key)) {
-        let fix = format!("write projects/PROJECT/locations/{}/keyRings/RING/cryptoKeys/KEY", cx.location);
-        cx.refuse(&Field::parameter("kmsKey"), format!("is not a Cloud KMS key in {}", cx.location), fix);
+        let fix = format!("write projects/PROJECT/locations/{location}/keyRings/RING/cryptoKeys/KEY");
+        cx.refuse(&Field::parameter("kmsKey"), format!("is not a Cloud KMS key in {location}"), fix);
     }
 }

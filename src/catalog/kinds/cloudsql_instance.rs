@@ -47,12 +47,8 @@ pub struct CloudSqlInstance {
 }
 
 impl Kind for CloudSqlInstance {
-    const INFO: KindInfo = KindInfo {
-        name: "CloudSQLInstance",
-        plural: "cloudsqlinstances",
-        slug: "cloudsql-instance",
-        name_parameter: "instanceName",
-    };
+    const INFO: KindInfo =
+        KindInfo::new("CloudSQLInstance", "cloudsqlinstances", "cloudsql-instance", "instanceName").with_password();
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +63,11 @@ pub enum Availability {
 pub struct SqlVersion(pub String);
 
 impl SqlVersion {
+    pub fn offered() -> Vec<String> {
+        let postgres = (10..=18).map(|major| format!("POSTGRES_{major}"));
+        postgres.chain(["MYSQL_5_7", "MYSQL_8_0", "MYSQL_8_4"].map(String::from)).collect()
+    }
+
     pub fn engine(&self) -> Sql {
         if self.0.starts_with("MYSQL") { Sql::MySql } else { Sql::Postgres }
     }
@@ -91,8 +92,6 @@ impl JsonSchema for SqlVersion {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        let postgres = (10..=18).map(|major| format!("POSTGRES_{major}"));
-        let all: Vec<String> = postgres.chain(["MYSQL_5_7", "MYSQL_8_0", "MYSQL_8_4"].map(String::from)).collect();
-        json_schema!({"type": "string", "enum": all})
+        json_schema!({"type": "string", "enum": Self::offered()})
     }
 }

@@ -47,3 +47,11 @@ pub struct Common {
     /// Further cloud tags, fitted to the cloud's rules. They cannot replace the platform's.
     pub tags: Option<BTreeMap<String, String>>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Size {
+    Small,
+    Medium,
+    Large,
+}

@@ -1,23 +1,43 @@
 //! What application teams write. Field comments become the XRDs' descriptions and the reference pages.
 
+mod access;
+mod bigquery_dataset;
+mod cache;
 mod cloudsql_instance;
 mod common;
+mod container_registry;
 mod database;
+mod database_claim;
+mod dynamo_table;
+mod kafka_topic;
+mod message_queue;
 mod rds_instance;
+mod secret_vault;
 mod storage_bucket;
+mod version;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-pub use cloudsql_instance::{CloudSqlInstance, SqlVersion};
-pub use common::{Common, KmsKey};
+pub use access::{Access, Members};
+pub use bigquery_dataset::BigQueryDataset;
+pub use cache::Cache;
+pub use cloudsql_instance::{Availability, CloudSqlInstance, SqlVersion, Tier};
+pub use common::{Common, KmsKey, Size};
+pub use container_registry::ContainerRegistry;
 pub use database::{Credentials, Flags, RestoreFrom, check_flags};
-pub use rds_instance::{EngineVersion, RdsEngine, RdsInstance};
+pub use database_claim::{DatabaseClaim, Engine};
+pub use dynamo_table::{BillingMode, DynamoTable, Index, KeyType};
+pub use kafka_topic::{CleanupPolicy, KafkaTopic};
+pub use message_queue::MessageQueue;
+pub use rds_instance::{InstanceClass, RdsInstance};
+pub use secret_vault::SecretVault;
 pub use storage_bucket::StorageBucket;
+pub use version::{RdsEngine, Version};
 
 use crate::schema::Schema;
 
-/// A kind's own parameters. Those of `Common`, and a database's `Credentials`, are added to them.
+/// A kind's own parameters. Those of `Common`, and `Credentials` if it has a password, are added to them.
 pub trait Kind: DeserializeOwned + JsonSchema {
     const INFO: KindInfo;
 }
@@ -30,9 +50,20 @@ pub struct KindInfo {
     pub slug: &'static str,
     /// The parameter that gives the exact cloud name.
     pub name_parameter: &'static str,
+    pub has_password: bool,
 }
 
-pub(super) fn schema_of<K: Kind>(has_password: bool) -> Schema {
+impl KindInfo {
+    const fn new(name: &'static str, plural: &'static str, slug: &'static str, name_parameter: &'static str) -> Self {
+        Self { name, plural, slug, name_parameter, has_password: false }
+    }
+
+    const fn with_password(self) -> Self {
+        Self { has_password: true, ..self }
+    }
+}
+
+pub(super) fn schema_of<K: Kind>() -> Schema {
     let own = Schema::of::<K>();
     let exact_name = Schema {
         description: "The exact name in the cloud, in place of the one that the site's template gives.".into(),
@@ -42,7 +73,7 @@ pub(super) fn schema_of<K: Kind>(has_password: bool) -> Schema {
     };
     let mut properties = Schema::of::<Common>().properties().clone();
     properties.insert(K::INFO.name_parameter.into(), exact_name);
-    if has_password {
+    if K::INFO.has_password {
         properties.extend(Schema::of::<Credentials>().properties().clone());
     }
     properties.extend(own.properties().clone());

@@ -1,14 +1,11 @@
-use std::cmp::Ordering;
-
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::database::SqlName;
-use super::{Flags, Kind, KindInfo, KmsKey, RestoreFrom};
+use super::{Flags, Kind, KindInfo, KmsKey, RdsEngine, RestoreFrom, Version};
 use crate::recipe::Sourced;
 use crate::schema::text_type;
 
-text_type!(EngineVersion, 16, r"^[0-9]{1,2}(\.[0-9]{1,3}){0,2}$", "a version in quotes, such as \"16\" or \"8.4\"");
 text_type!(InstanceClass, 64, r"^db(\.[a-z0-9-]+){2,4}$", "a class such as db.t4g.small");
 
 /// A private, encrypted, backed-up database on Amazon RDS.
@@ -20,7 +17,7 @@ pub struct RdsInstance {
     pub engine: Sourced<RdsEngine>,
     /// The major version, in quotes; without one, 17 for postgres, 8.4 for mysql and 11.4 for mariadb.
     /// Raising it upgrades in place. RDS applies minor upgrades itself, so a minor version is a minimum.
-    pub engine_version: Sourced<Option<EngineVersion>>,
+    pub engine_version: Sourced<Option<Version>>,
     /// The size of the machine. A change restarts the database in its maintenance window.
     #[schemars(extend("default" = "db.t4g.micro"))]
     pub instance_class: Sourced<InstanceClass>,
@@ -50,27 +47,5 @@ pub struct RdsInstance {
 }
 
 impl Kind for RdsInstance {
-    const INFO: KindInfo =
-        KindInfo { name: "RDSInstance", plural: "rdsinstances", slug: "rds-instance", name_parameter: "instanceName" };
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum RdsEngine {
-    Postgres,
-    MySql,
-    MariaDb,
-}
-
-impl EngineVersion {
-    pub fn numbers(&self) -> impl Iterator<Item = u32> {
-        self.0.split('.').map_while(|number| number.parse().ok())
-    }
-}
-
-/// Versions compare as far as both go, so that "16" is neither above nor below "16.4".
-impl PartialOrd for EngineVersion {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.numbers().zip(other.numbers()).map(|(a, b)| a.cmp(&b)).find(|o| o.is_ne()).unwrap_or(Ordering::Equal))
-    }
+    const INFO: KindInfo = KindInfo::new("RDSInstance", "rdsinstances", "rds-instance", "instanceName").with_password();
 }

@@ -1,8 +1,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Kind, KindInfo, KmsKey};
-use crate::recipe::Sourced;
+use super::{Access, Kind, KindInfo, KmsKey};
+use crate::recipe::{Context, Draft, Sourced};
 
 /// A private, encrypted, versioned bucket of objects.
 #[derive(Deserialize, JsonSchema)]
@@ -19,13 +19,24 @@ pub struct StorageBucket {
     pub expire_after_days: Sourced<u32>,
     /// Encrypt new objects with this key instead of the cloud's own. A bucket that has a key keeps one.
     pub kms_key: Sourced<Option<KmsKey>>,
+    /// `read` lists and gets objects. `readwrite` also puts and deletes them.
+    pub access: Option<Access>,
+}
+
+impl StorageBucket {
+    pub fn expiry(bucket: &Draft, wanted: Sourced<u32>, archive_days: u32, cx: &Context) -> u32 {
+        let (field, days) = (wanted.field(), bucket.expiry(wanted));
+        if days != 0 && days <= archive_days {
+            cx.refuse(
+                &field,
+                format!("{days} is not after archiveAfterDays, {archive_days}"),
+                "raise it, or set one of the two to 0",
+            );
+        }
+        days
+    }
 }
 
 impl Kind for StorageBucket {
-    const INFO: KindInfo = KindInfo {
-        name: "StorageBucket",
-        plural: "storagebuckets",
-        slug: "storage-bucket",
-        name_parameter: "bucketName",
-    };
+    const INFO: KindInfo = KindInfo::new("StorageBucket", "storagebuckets", "storage-bucket", "bucketName");
 }

@@ -17,6 +17,10 @@ pub fn settle(assembly: &mut Assembly, findings: &Findings) {
                 assembly.keep(key)
             }
             Role::Helper => {}
+            Role::Grant => assembly.retire(key),
+            Role::Setting if call.entry.service.part(key).is_some_and(|part| part.is_overwritten) => {
+                assembly.abandon(key)
+            }
             Role::Setting if assembly.is_stale(held, None) => assembly.retire(key),
             Role::Setting if assembly.verdict.is_shut_out() => assembly.abandon(key),
             Role::Setting if !assembly.verdict.manages() || is_in_use(call, key, held) => assembly.keep(key),

@@ -18,6 +18,7 @@ use crate::engine::settle::Settled;
 use crate::model::{Field, Findings, Scope};
 use crate::recipe::Live;
 
+/// The claim's parameter.
 const REFERENCE: &str = "passwordSecretRef";
 
 pub struct Plan<'a> {
@@ -45,14 +46,22 @@ pub fn plan<'a>(
     entropy: Entropy,
     findings: &Findings,
 ) -> Option<Plan<'a>> {
-    let rule = call.entry.service.password.as_ref()?;
+    let Some(rule) = &call.entry.service.password else {
+        for name in [REFERENCE, "passwordRevision"].into_iter().filter(|name| call.claim.asked.contains_key(*name)) {
+            findings.refuse(
+                Field::parameter(name)
+                    .says(format!("cannot be honoured: {} makes the password", call.entry.service.title), "remove it"),
+            );
+        }
+        return None;
+    };
     let carrier = call.estate.held.get(rule.carrier).filter(|held| !held.is_probe());
     let live = carrier.map(|held| held.as_live());
-    let current = live.and_then(|live| live.spec(REFERENCE));
+    let current = live.and_then(|live| live.spec(rule.reference));
     let before = carrier.and_then(|held| held.record.as_ref()?.password.clone()).unwrap_or_default();
     let fields = |reference: &Value, generate: bool| {
         let flag = rule.generate_flag.map(|flag| (flag, json!(generate)));
-        Some([(REFERENCE, reference.clone())].into_iter().chain(flag).collect())
+        Some([(rule.reference, reference.clone())].into_iter().chain(flag).collect())
     };
     let generates = |live: Live| rule.generate_flag.and_then(|flag| live.spec(flag)).is_some_and(|flag| *flag == true);
 
@@ -62,7 +71,7 @@ pub fn plan<'a>(
         fields: current.and_then(|current| fields(current, live.is_some_and(generates))),
         record: before.clone(),
         secret: None,
-        published: live.and_then(|live| live.published("password")),
+        published: live.and_then(|live| live.published(rule.published)),
         wait: None,
     };
     let fingerprint = plan.published.map(|password| hash(&["password", password], 16));

@@ -1,6 +1,7 @@
 //! Crossplane deletes what an answer leaves out, so a refusal is a Fatal, which applies nothing.
 
 use super::{Safeguard, deletion};
+use crate::catalog;
 use crate::conventions::{DeletionPolicy, Role};
 use crate::engine::estate::{Held, can_delete};
 use crate::engine::objects::{mask, repeat, set_guards, set_policy};
@@ -19,10 +20,13 @@ pub fn refuse(request: &Request, call: Option<&Call>, problems: Vec<Diagnostic>)
 /// The one exception. A Fatal would leave a Delete armed that the claim no longer asks for, or may no
 /// longer have, so everything is first repeated with only its policy and protection changed.
 fn disarm(call: &Call) -> Option<Outcome> {
-    let (estate, service) = (&call.estate, &call.entry.service);
-    let name = estate.main().and_then(Held::site).or(call.pinned.as_ref()).map_or("", |site| &site.name);
-    let is_managed =
-        |held: &Held| held.record.as_ref().is_some_and(|record| record.role != Role::Helper && !record.probe);
+    let estate = &call.estate;
+    let site = call.pinned.as_ref().or(estate.held.values().find_map(Held::site))?;
+    // What is refused may be a move to another cloud, whose recipe has other fields.
+    let (service, name) = (&catalog::find(&call.entry.kind, site.provider)?.service, &site.name);
+    let is_managed = |held: &Held| {
+        held.record.as_ref().is_some_and(|record| ![Role::Helper, Role::Grant].contains(&record.role) && !record.probe)
+    };
     let is_exposed = |key: &str, held: &Held| {
         let mut guards = service.part(key).into_iter().flat_map(|part| part.guards);
         can_delete(held.document())

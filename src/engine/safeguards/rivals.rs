@@ -61,12 +61,12 @@ fn rank<'a>(main: &Held<'a>) -> (bool, bool, Option<&'a str>, Option<&'a str>) {
 
 /// Whether one name means one resource at both sites.
 fn overlap(a: &Site, b: &Site, unique: Unique) -> bool {
-    let same_account = a.provider_config == b.provider_config;
-    match (unique, &a.project, &b.project) {
-        (Unique::World, ..) => true,
-        (Unique::Project, Some(a), Some(b)) => a == b,
-        (Unique::Project, ..) => same_account,
-        (Unique::Region, ..) => same_account && a.location == b.location,
+    let same_account =
+        a.project.as_ref().zip(b.project.as_ref()).map_or(a.provider_config == b.provider_config, |(a, b)| a == b);
+    match unique {
+        Unique::World => true,
+        Unique::Project => same_account,
+        Unique::Region => same_account && a.location == b.location,
     }
 }
 

@@ -32,7 +32,7 @@ pub fn take_mapped<'a>(
             estate.held.insert(ours.into(), Held { key, observed, record: None });
         }
     };
-    let parts = service.parts().filter(|part| part.used_at.is_none()).map(|part| (part.key, part.api.type_ref(scope)));
+    let parts = service.parts().filter(|part| !part.has_variants).map(|part| (part.key, part.api.type_ref(scope)));
     let secret = (scope == Scope::Namespaced).then(|| (publish::KEY, TypeRef::secret()));
     for (ours, of) in parts.chain(secret) {
         let mapped = resource_keys.get(ours).map(String::as_str).filter(|key| estate.foreign.contains_key(key));
@@ -70,14 +70,14 @@ pub fn take_mapped<'a>(
     }
     if let Some(main) = estate.main().filter(|main| main.record.is_none() && site_of(main, service).is_none()) {
         let fix = "let the old Composition bring it to Ready first";
-        findings.refuse(Field::resource(main.key).says("does not show its cloud name and region", fix));
+        findings.refuse(Field::resource(main.key).says("does not show its cloud name", fix));
     }
 }
 
 /// Whether this is the Secret that the live password comes from.
 pub fn holds_password(estate: &Estate, service: &Service, secret: &Document) -> bool {
-    let carrier = service.password.as_ref().and_then(|password| estate.held.get(password.carrier));
-    let reference = carrier.and_then(|carrier| carrier.as_live().spec("passwordSecretRef"));
+    let reference =
+        service.password.as_ref().and_then(|rule| estate.held.get(rule.carrier)?.as_live().spec(rule.reference));
     secret.kind() == "Secret" && reference.is_some_and(|reference| reference["name"] == secret.name())
 }
 
@@ -92,7 +92,9 @@ pub fn site_of(main: &Held, service: &Service) -> Option<Site> {
     Some(Site {
         provider: service.provider,
         name: name?.into(),
-        location: service.location.at.iter().find_map(|path| live.text(path))?.into(),
+        location: service
+            .location_of(live)
+            .unwrap_or_else(|| if service.location.is_some() { "global" } else { "" }.into()),
         project: live.text("project").map(String::from),
         provider_config: document.text("spec.providerConfigRef.name").unwrap_or("default").into(),
         provider_config_kind: kind.unwrap_or_default(),
@@ -110,7 +112,7 @@ pub fn refuse_unmapped(call: &Call, findings: &Findings) {
     for (key, document) in call.estate.foreign.iter().filter(|(key, _)| !call.claim.releases(key)) {
         let fate = if can_delete(document) { "delete it and its cloud resource" } else { "delete it" };
         let is_alike = |of: TypeRef| (of.group(), of.kind) == (document.group(), document.kind());
-        let mut parts = call.entry.service.parts().filter(|part| part.used_at.is_none());
+        let mut parts = call.entry.service.parts().filter(|part| !part.has_variants);
         let keep =
             match parts.find(|part| is_alike(part.api.type_ref(scope)) && !call.estate.held.contains_key(part.key)) {
                 Some(part) => format!("keep it with the setting `resourceKeys: {{{}: {key}}}`", part.key),

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::rivals::{self, Rival};
 use super::{Safeguard, takeover_report};
 use crate::conventions::annotation::{ADOPT, RESOURCE_KEY};
-use crate::conventions::{ID_LABEL, platform_key};
+use crate::conventions::{ID_LABEL, Role, platform_key};
 use crate::engine::estate::{Answer, Held, answer};
 use crate::engine::lookups::Lookups;
 use crate::engine::read::Call;
@@ -108,7 +108,8 @@ pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings
     }
 
     let name = &settled.site.name;
-    let probes = (call.settings.probes() || settled.adopting) && Safeguard::Probe.holds();
+    let probes =
+        ((call.settings.probes() && call.entry.service.is_tagged()) || settled.adopting) && Safeguard::Probe.holds();
     let probing = |step| Verdict::waiting(step, Reason::Probing, format!("checking whether {name} already exists"));
     let Some(main) = main else { return if probes { probing(Step::Probe) } else { Verdict::MANAGE } };
     // Its status would be taken for the new name's, so it is never pointed elsewhere.
@@ -135,8 +136,7 @@ pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings
         }
         Answer::Absent => Verdict::MANAGE,
         Answer::Present => {
-            let id = settled.profile.identity.cloud_id(call.settings.control_plane.as_deref());
-            let is_own = tag(call, main, "id") == Some(&id);
+            let is_own = is_own(call, main);
             if settled.adopting && !is_own {
                 check_adoption(call, settled, main, findings);
             }
@@ -205,6 +205,20 @@ fn installed(call: &Call, lookups: &Lookups) -> Option<(Vec<Api>, Vec<Scope>)> {
     answered.then(|| (missing.collect(), scopes.collect()))
 }
 
+fn is_own(call: &Call, found: &Held) -> bool {
+    tag(call, found, "id") == Some(&call.claim.identity.cloud_id(call.settings.control_plane.as_deref()))
+}
+
+/// If this is the probe of a companion that holds data, and it has found one: whether the claim may have it.
+/// Its name, such as orders-dlq, can be a stranger's although the main one is free.
+pub fn finds_companion(call: &Call, held: &Held) -> Option<bool> {
+    let is_data =
+        held.record.as_ref().is_some_and(|r| r.probe && r.role == Role::Data && r.part != call.entry.service.main.key);
+    let adopts = call.claim.document.annotation(ADOPT).is_some() && call.may_adopt();
+    (is_data && answer(held.document()) == Answer::Present)
+        .then(|| is_own(call, held) || (adopts && !is_terraforms(call, held)))
+}
+
 fn check_adoption(call: &Call, settled: &Settled, found: &Held, findings: &Findings) {
     if is_terraforms(call, found) {
         findings.refuse(Field::annotation(ADOPT).says(
@@ -214,7 +228,7 @@ fn check_adoption(call: &Call, settled: &Settled, found: &Held, findings: &Findi
     }
     if call.entry.service.password.is_some() && settled.parameters.credentials.password_secret_ref.is_none() {
         findings.refuse(Field::parameter("passwordSecretRef").says(
-            "is needed to adopt a database, which is given the password in it",
+            "is needed to adopt this resource, which is given the password in it",
             "put the password that is in use in a Secret, and add `passwordSecretRef: {name: SECRET, key: password}`",
         ));
     }

@@ -1,0 +1,1 @@
+../../xrds/bigquery-dataset-namespaced.yaml

@@ -1,0 +1,1 @@
+../../compositions/bigquery-dataset-gcp.yaml

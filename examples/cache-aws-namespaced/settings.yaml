@@ -1,0 +1,10 @@
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: platform-settings
+data:
+  aws:
+    location: eu-west-1
+    accountId: "111122223333"
+    subnetGroup: private
+    securityGroupIds: [sg-0a1b2c3d4e5f60718]

@@ -1,0 +1,12 @@
+apiVersion: platform.myorg.io/v1alpha1
+kind: Cache
+metadata:
+  name: orders-cache
+  namespace: services-dev
+spec:
+  parameters:
+    highAvailability: true
+  compositionSelector:
+    matchLabels: {provider: aws, resource-type: elasticache}
+  writeConnectionSecretToRef:
+    name: orders-cache-conn

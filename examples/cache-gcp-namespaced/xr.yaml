@@ -1,0 +1,13 @@
+apiVersion: platform.m.myorg.io/v1alpha1
+kind: Cache
+metadata:
+  name: orders-cache
+  namespace: services-dev
+spec:
+  parameters:
+    highAvailability: true
+  crossplane:
+    compositionSelector:
+      matchLabels: {provider: gcp, resource-type: memorystore}
+  writeConnectionSecretToRef:
+    name: orders-cache-conn

@@ -1,0 +1,16 @@
+apiVersion: platform.m.myorg.io/v1alpha1
+kind: ContainerRegistry
+metadata:
+  name: orders-images
+  namespace: services-dev
+spec:
+  parameters:
+    expireUntaggedAfterDays: 30
+    access:
+      - principal: orders@myorg-dev.iam.gserviceaccount.com
+        level: readwrite
+  crossplane:
+    compositionSelector:
+      matchLabels: {provider: gcp, resource-type: artifact-registry}
+  writeConnectionSecretToRef:
+    name: orders-images-conn

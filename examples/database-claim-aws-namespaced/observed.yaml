@@ -1,0 +1,93 @@
+# The composed resources once they are Ready, shortened. The ids and addresses are made up.
+apiVersion: v1
+data:
+  provider: YXdz
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: connection
+    platform.myorg/record: '{"part":"connection","role":"Helper"}'
+  labels:
+    platform.myorg/id: 2a05388e3ae0d6b07c5eeea1da39c3b2
+  name: orders-db-conn
+  namespace: services-dev
+---
+apiVersion: rds.aws.m.upbound.io/v1beta1
+kind: Instance
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: instance
+    crossplane.io/external-name: orders-db
+    platform.myorg/record: '{"anchored":true,"live":true,"parameters":{"backupRetentionDays":7,"dbName":"orders","deletionPolicy":"Orphan","engine":"postgres","highAvailability":false,"location":"eu-west-1","size":"medium","storageGb":20,"username":"app","version":"16"},"part":"instance","password":{"attempt":0,"generated":true,"proven":"d9f2ca0c7b7b2f8d","revision":0},"role":"Data","settings":true,"site":{"location":"eu-west-1","name":"orders-db","provider":"aws","providerConfig":"default","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/cloud-name-hash: 8a8cbb7e30cc45c275a4cccd89820a31
+    platform.myorg/id: 2a05388e3ae0d6b07c5eeea1da39c3b2
+  name: orders-db-instance-7986e22e8e83
+  namespace: services-dev
+spec:
+  forProvider:
+    allocatedStorage: 20
+    allowMajorVersionUpgrade: false
+    applyImmediately: false
+    autoGeneratePassword: true
+    autoMinorVersionUpgrade: true
+    backupRetentionPeriod: 7
+    backupWindow: 03:00-04:00
+    copyTagsToSnapshot: true
+    dbName: orders
+    dbSubnetGroupName: private
+    deleteAutomatedBackups: false
+    deletionProtection: true
+    enabledCloudwatchLogsExports:
+    - postgresql
+    - upgrade
+    engine: postgres
+    engineVersion: '16'
+    finalSnapshotIdentifier: orders-db-final-21aa7700abb7
+    identifier: orders-db
+    instanceClass: db.m6g.large
+    maintenanceWindow: sun:05:00-sun:06:00
+    maxAllocatedStorage: 100
+    multiAz: false
+    passwordSecretRef:
+      key: password
+      name: orders-db-password-ff2d468254cc
+    publiclyAccessible: false
+    region: eu-west-1
+    skipFinalSnapshot: false
+    storageEncrypted: true
+    storageType: gp3
+    tags:
+      idp:entity: aws-services-dev-orders-db
+      idp:id: 2a05388e3ae0d6b07c5eeea1da39c3b2
+      idp:provisioner: crossplane
+      idp:resource: rds
+    username: app
+    vpcSecurityGroupIds:
+    - sg-0a1b2c3d4e5f60718
+  managementPolicies:
+  - Observe
+  - Create
+  - Update
+  - LateInitialize
+  providerConfigRef:
+    kind: ClusterProviderConfig
+    name: default
+  writeConnectionSecretToRef:
+    name: orders-db-instance-details-103370856b64
+status:
+  atProvider:
+    address: orders-db.c9akciq32.eu-west-1.rds.amazonaws.com
+    engineVersionActual: '16.8'
+    id: orders-db
+    port: 5432
+    status: available
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced

@@ -1,0 +1,1 @@
+../../compositions/dynamo-table-aws.yaml

@@ -1,0 +1,1 @@
+../../xrds/dynamo-table.yaml

@@ -1,0 +1,1 @@
+../../compositions/kafka-topic-kafka-namespaced.yaml

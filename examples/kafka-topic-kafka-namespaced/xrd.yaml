@@ -1,0 +1,1 @@
+../../xrds/kafka-topic-namespaced.yaml

@@ -1,0 +1,332 @@
+# The composed resources once they are Ready, shortened. The ids and addresses are made up.
+apiVersion: pubsub.gcp.upbound.io/v1beta2
+kind: TopicIAMMember
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: dead-letter-publisher
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-publisher","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
+  name: services-dev-orders-events-dead-letter-publisher-5dc753977308
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    member: serviceAccount:service-123456789012@gcp-sa-pubsub.iam.gserviceaccount.com
+    project: myorg-dev
+    role: roles/pubsub.publisher
+    topic: orders-events-dlq
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: gcp-provider-config
+status:
+  atProvider:
+    id: dead-letter-publisher
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced
+---
+apiVersion: pubsub.gcp.upbound.io/v1beta2
+kind: SubscriptionIAMMember
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: dead-letter-subscriber
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-subscriber","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
+  name: services-dev-orders-events-dead-letter-subscriber-e03a9c73f2c2
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    member: serviceAccount:service-123456789012@gcp-sa-pubsub.iam.gserviceaccount.com
+    project: myorg-dev
+    role: roles/pubsub.subscriber
+    subscription: orders-events
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: gcp-provider-config
+status:
+  atProvider:
+    id: dead-letter-subscriber
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced
+---
+apiVersion: pubsub.gcp.upbound.io/v1beta2
+kind: Subscription
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: dead-letter-subscription
+    crossplane.io/external-name: orders-events-dlq
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-subscription","role":"Data","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
+  name: services-dev-orders-events-dead-letter-subscriptio-4440d04eeae9
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    expirationPolicy:
+      ttl: ''
+    labels:
+      idp-entity: gcp-services-dev-orders-events
+      idp-id: 96f76e1020683bd0ab1892a8ebc91ad7
+      idp-provisioner: crossplane
+      idp-resource: pubsub
+    messageRetentionDuration: 1209600s
+    project: myorg-dev
+    topic: projects/myorg-dev/topics/orders-events-dlq
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: gcp-provider-config
+status:
+  atProvider:
+    id: orders-events-dlq
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced
+---
+apiVersion: pubsub.gcp.upbound.io/v1beta2
+kind: Topic
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: dead-letter-topic
+    crossplane.io/external-name: orders-events-dlq
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-topic","role":"Data","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
+  name: services-dev-orders-events-dead-letter-topic-ea4d12be6900
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    labels:
+      idp-entity: gcp-services-dev-orders-events
+      idp-id: 96f76e1020683bd0ab1892a8ebc91ad7
+      idp-provisioner: crossplane
+      idp-resource: pubsub
+    messageStoragePolicy:
+      allowedPersistenceRegions:
+      - us-central1
+    project: myorg-dev
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: gcp-provider-config
+status:
+  atProvider:
+    id: orders-events-dlq
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced
+---
+apiVersion: pubsub.gcp.upbound.io/v1beta2
+kind: SubscriptionIAMMember
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: grant-dead-letters-d2e364c7e6a2
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"grant-dead-letters-d2e364c7e6a2","role":"Grant","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
+  name: services-dev-orders-events-grant-dead-letters-d2e3-1dd3079dc591
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    member: serviceAccount:orders@myorg-dev.iam.gserviceaccount.com
+    project: myorg-dev
+    role: roles/pubsub.subscriber
+    subscription: orders-events-dlq
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: gcp-provider-config
+status:
+  atProvider:
+    id: grant-dead-letters-d2e364c7e6a2
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced
+---
+apiVersion: pubsub.gcp.upbound.io/v1beta2
+kind: SubscriptionIAMMember
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: grant-receive-d2e364c7e6a2
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"grant-receive-d2e364c7e6a2","role":"Grant","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
+  name: services-dev-orders-events-grant-receive-d2e364c7e-8d38023e8cd9
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    member: serviceAccount:orders@myorg-dev.iam.gserviceaccount.com
+    project: myorg-dev
+    role: roles/pubsub.subscriber
+    subscription: orders-events
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: gcp-provider-config
+status:
+  atProvider:
+    id: grant-receive-d2e364c7e6a2
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced
+---
+apiVersion: pubsub.gcp.upbound.io/v1beta2
+kind: TopicIAMMember
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: grant-send-fb82d21b1922
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"grant-send-fb82d21b1922","role":"Grant","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
+  name: services-dev-orders-events-grant-send-fb82d21b1922-63346e77fbac
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    member: serviceAccount:orders@myorg-dev.iam.gserviceaccount.com
+    project: myorg-dev
+    role: roles/pubsub.publisher
+    topic: orders-events
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: gcp-provider-config
+status:
+  atProvider:
+    id: grant-send-fb82d21b1922
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced
+---
+apiVersion: pubsub.gcp.upbound.io/v1beta2
+kind: Subscription
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: subscription
+    crossplane.io/external-name: orders-events
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"subscription","role":"Data","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
+  name: services-dev-orders-events-subscription-f695ae70cb53
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    ackDeadlineSeconds: 60
+    deadLetterPolicy:
+      deadLetterTopic: projects/myorg-dev/topics/orders-events-dlq
+      maxDeliveryAttempts: 5
+    enableMessageOrdering: false
+    expirationPolicy:
+      ttl: ''
+    labels:
+      idp-entity: gcp-services-dev-orders-events
+      idp-id: 96f76e1020683bd0ab1892a8ebc91ad7
+      idp-provisioner: crossplane
+      idp-resource: pubsub
+    messageRetentionDuration: 345600s
+    project: myorg-dev
+    retryPolicy:
+      maximumBackoff: 600s
+      minimumBackoff: 10s
+    topic: projects/myorg-dev/topics/orders-events
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: gcp-provider-config
+status:
+  atProvider:
+    id: orders-events
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced
+---
+apiVersion: pubsub.gcp.upbound.io/v1beta2
+kind: Topic
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: topic
+    crossplane.io/external-name: orders-events
+    platform.myorg/record: '{"anchored":true,"live":true,"parameters":{"access":[{"level":"readwrite","principal":"orders@myorg-dev.iam.gserviceaccount.com"}],"deletionPolicy":"Orphan","fifo":false,"location":"us-central1","maxDeliveries":5,"messageRetentionSeconds":345600,"project":"myorg-dev","visibilityTimeoutSeconds":60},"part":"topic","role":"Data","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+  labels:
+    platform.myorg/cloud-name-hash: 019646cdc987bbbbc5240f96fcc9aa1a
+    platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
+  name: services-dev-orders-events-topic-5345c96ea01c
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    labels:
+      idp-entity: gcp-services-dev-orders-events
+      idp-id: 96f76e1020683bd0ab1892a8ebc91ad7
+      idp-provisioner: crossplane
+      idp-resource: pubsub
+    messageStoragePolicy:
+      allowedPersistenceRegions:
+      - us-central1
+    project: myorg-dev
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: gcp-provider-config
+status:
+  atProvider:
+    id: orders-events
+  conditions:
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: Available
+    status: 'True'
+    type: Ready
+  - lastTransitionTime: '2026-01-01T00:00:00Z'
+    reason: ReconcileSuccess
+    status: 'True'
+    type: Synced

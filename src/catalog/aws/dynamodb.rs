@@ -1,0 +1,238 @@
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::policy::{self, Actions};
+use super::{REGION, api, check_kms_key};
+use crate::catalog::kinds::{BillingMode, DynamoTable, Index, KeyType, KmsKey};
+use crate::conventions::{NameRule, Role, Unique};
+use crate::model::{Field, Provider, at};
+use crate::recipe::{Connection, Context, Draft, Drafts, Guard, Named, Part, Recipe, Service};
+
+const TABLE: Part = Part::new("table", Role::Data, api("dynamodb", "Table", "tables", "v1beta2"), &["region"])
+    .tags_at("tags")
+    .guarded_by(&[Guard { path: "deletionProtectionEnabled", on: true }])
+    .carries(&["streamEnabled", "streamViewType", "tableClass", "localSecondaryIndex", "replica"])
+    .pins(&[
+        "attribute",
+        "globalSecondaryIndex",
+        "localSecondaryIndex",
+        "ttl",
+        "serverSideEncryption",
+        "importTable",
+        "restoreSourceName",
+        "restoreSourceTableArn",
+    ]);
+const POLICY: Part = Part::new(
+    "table-policy",
+    Role::Setting,
+    api("dynamodb", "ResourcePolicy", "resourcepolicies", "v1beta1"),
+    &["region", "resourceArn"],
+)
+.named(Named::ByParent)
+.pins(&["policy"]);
+
+const ACTIONS: Actions = Actions {
+    service: "dynamodb",
+    read: &["GetItem", "BatchGetItem", "Query", "Scan", "ConditionCheckItem", "DescribeTable"],
+    write: &["PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem"],
+};
+
+pub struct DynamoDb;
+
+impl Recipe for DynamoDb {
+    type Params = DynamoTable;
+
+    const SERVICE: Service = Service {
+        provider: Provider::Aws,
+        resource_type: "dynamodb",
+        title: "Amazon DynamoDB",
+        name: NameRule {
+            min: 3,
+            also: "_.",
+            capitals: true,
+            letter_first: false,
+            ..NameRule::dns_label(255, Unique::Region)
+        },
+        location: REGION,
+        main: TABLE,
+        companions: &[POLICY],
+        password: None,
+        connection_keys: &["type", "provider", "table", "location", "arn"],
+        remarks: &[
+            "Changing an index would rebuild it, so that is refused: add one under a new name, then remove the old one. \
+             The provider may put back the last index after it is removed.",
+            "DynamoDB allows one change of TTL in an hour. To move it to another attribute, remove it first.",
+            "Local secondary indexes and streams are not offered. An adopted table keeps its own, but loses the global indexes that the claim does not list, and its policy is replaced.",
+            "The table's policy needs its ARN, so a first preview does not show it.",
+        ],
+    };
+
+    fn draft<'a>(params: DynamoTable, cx: &'a Context<'a>) -> Drafts<'a> {
+        let DynamoTable {
+            hash_key,
+            hash_key_type,
+            range_key,
+            range_key_type,
+            billing_mode,
+            read_capacity,
+            write_capacity,
+            point_in_time_recovery,
+            indexes,
+            ttl_attribute,
+            kms_key,
+            access,
+        } = params;
+        let mut table = cx.draft(TABLE);
+        check_kms_key(kms_key.value.as_ref(), cx);
+        let kms_key =
+            cx.settle.key(kms_key, table.text("serverSideEncryption.kmsKeyArn").map(|key| KmsKey(key.into())));
+        // Switching them off deletes the backups.
+        let has_backups =
+            table.live.is_some_and(|live| live.value("pointInTimeRecovery.enabled") == Some(&Value::Bool(true)));
+        let recovery = point_in_time_recovery;
+        let recovery = recovery.value || (has_backups && !recovery.asked && cx.settle.keep(&recovery, true));
+        let billing_mode = table.inherits("billingMode", billing_mode);
+        let [read, write] =
+            [("readCapacity", read_capacity), ("writeCapacity", write_capacity)].map(|(path, units)| {
+                if billing_mode == BillingMode::PayPerRequest && units.asked {
+                    cx.refuse(
+                        &units.field(),
+                        "has no meaning with PAY_PER_REQUEST",
+                        "remove it, or add `billingMode: PROVISIONED`",
+                    );
+                }
+                // Left out, the units that late initialisation copied would stay.
+                if billing_mode == BillingMode::Provisioned {
+                    cx.settle.inherit(units, table.number(path).filter(|units| *units > 0))
+                } else {
+                    0
+                }
+            });
+
+        let range_field = range_key.field();
+        let (hash_key, range_key) = (table.fixed("hashKey", hash_key), table.fixed("rangeKey", range_key));
+        let live_type =
+            |name: &str| named(&table, "attribute", name).and_then(|found| KeyType::deserialize(&found["type"]).ok());
+        let mut types = BTreeMap::from([(hash_key.0.clone(), cx.settle.fix(hash_key_type, live_type(&hash_key)))]);
+        match &range_key {
+            Some(key) if *key == hash_key => cx.refuse(&range_field, "is the hashKey too", "use another attribute"),
+            Some(key) => drop(types.insert(key.0.clone(), cx.settle.fix(range_key_type, live_type(key)))),
+            None if range_key_type.asked => {
+                cx.refuse(&range_key_type.field(), "has no rangeKey", "remove it, or add one")
+            }
+            None => {}
+        }
+        let local_keys = items(&table, "localSecondaryIndex").iter().filter_map(|index| index["rangeKey"].as_str());
+        types.extend(local_keys.filter_map(|key| Some((key.into(), live_type(key)?))));
+        let indexes = global_indexes(&indexes.unwrap_or_default(), &mut types, &table, (read, write), cx);
+
+        // Leaving `ttl` out would leave it on, and switching it off takes the attribute's name.
+        let live_ttl = table.text("ttl.attributeName");
+        let ttl = ttl_attribute
+            .as_deref()
+            .or(live_ttl)
+            .map(|name| json!({"enabled": ttl_attribute.is_some(), "attributeName": name}));
+        let arn = table.text("arn");
+        let table = table.set(json!({
+            "region": cx.location,
+            "hashKey": hash_key,
+            "rangeKey": range_key,
+            // Exactly the attributes that are keys, each once.
+            "attribute": types.iter().map(|(name, kind)| json!({"name": name, "type": kind})).collect::<Value>(),
+            "billingMode": billing_mode,
+            "readCapacity": read,
+            "writeCapacity": write,
+            "globalSecondaryIndex": indexes,
+            "pointInTimeRecovery": {"enabled": recovery},
+            "serverSideEncryption": {"enabled": kms_key.is_some(), "kmsKeyArn": kms_key},
+            "ttl": ttl,
+        }));
+
+        let policy = cx.draft(POLICY).set(json!({"region": cx.location, "resourceArn": arn}));
+        let whole = arn.unwrap_or_default();
+        let policy = policy::write(
+            policy,
+            &table,
+            &ACTIONS,
+            &[whole, &format!("{whole}/index/*")],
+            &policy::members(access, cx),
+        );
+        let connection = Connection::of_type("dynamodb")
+            .with("table", Some(cx.name))
+            .with("location", Some(cx.location))
+            .with("arn", arn);
+        Drafts::new(table, vec![policy.needs(arn.is_some())], connection)
+    }
+}
+
+fn items<'a>(table: &Draft<'a>, list: &str) -> &'a [Value] {
+    table.live.and_then(|live| live.value(list)?.as_array()).map_or(&[], Vec::as_slice)
+}
+
+fn named<'a>(table: &Draft<'a>, list: &str, name: &str) -> Option<&'a Value> {
+    items(table, list).iter().find(|item| item["name"] == name)
+}
+
+/// Adds the indexes' keys to `types`.
+fn global_indexes(
+    indexes: &[Index],
+    types: &mut BTreeMap<String, KeyType>,
+    table: &Draft,
+    (read, write): (u32, u32),
+    cx: &Context,
+) -> Vec<Value> {
+    let all = Field::parameter("indexes");
+    if indexes.len() > 20 {
+        cx.refuse(&all, format!("has {} entries", indexes.len()), "use at most 20");
+    }
+    let keys_of = |index: &Index| {
+        [(Some(index.hash_key.clone()), index.hash_key_type), (index.range_key.clone(), index.range_key_type)]
+    };
+    // Stated types first, so that the order of the list does not matter.
+    for (position, index) in indexes.iter().enumerate() {
+        for (name, kind) in keys_of(index).into_iter().filter_map(|(name, kind)| name.zip(kind)) {
+            if *types.entry(name.0.clone()).or_insert(kind) != kind {
+                cx.refuse(
+                    &all.index(position),
+                    format!("gives {} a second type", name.0),
+                    "give it one type everywhere",
+                );
+            }
+        }
+    }
+    let describe = |(position, index): (usize, &Index)| {
+        let field = all.index(position);
+        let Index { name, hash_key, range_key, projection, .. } = index;
+        let keys =
+            json!({"hashKey": hash_key, "rangeKey": range_key, "projectionType": projection.unwrap_or_default()});
+        let mut retyped = false;
+        for key in [hash_key].into_iter().chain(range_key) {
+            let live = named(table, "attribute", key).and_then(|found| KeyType::deserialize(&found["type"]).ok());
+            let kind = *types.entry(key.0.clone()).or_insert(live.unwrap_or(KeyType::S));
+            retyped |= live.is_some_and(|live| live != kind);
+        }
+        let differs = |live: &Value| {
+            ["hashKey", "rangeKey", "projectionType"].iter().any(|f| at(live, f).filter(|v| *v != "") != at(&keys, f))
+        };
+        if named(table, "globalSecondaryIndex", name).is_some_and(|live| retyped || differs(live)) {
+            cx.refuse(
+                &field,
+                format!("would delete and rebuild the live index {}", name.0),
+                "undo the edit, and add it under a new name",
+            );
+        } else if indexes.iter().take(position).any(|earlier| earlier.name == *name)
+            || range_key.as_ref() == Some(hash_key)
+        {
+            cx.refuse(&field, "repeats an index's name, or uses one attribute for both keys", "change one of them");
+        }
+        let mut described = keys;
+        described["name"] = json!(name);
+        if read > 0 {
+            (described["readCapacity"], described["writeCapacity"]) = (read.into(), write.into());
+        }
+        described
+    };
+    indexes.iter().enumerate().map(describe).collect()
+}

@@ -1,0 +1,118 @@
+use serde_json::json;
+
+use super::{REGION, api, check_kms_key, network};
+use crate::catalog::kinds::{Cache, Size, Version};
+use crate::conventions::{NameRule, Role, Unique};
+use crate::model::Provider;
+use crate::recipe::{Connection, Context, Drafts, Part, Password, Recipe, Service};
+
+const GROUP: Part =
+    Part::new("cache", Role::Data, api("elasticache", "ReplicationGroup", "replicationgroups", "v1beta2"), &["region"])
+        .tags_at("tags")
+        .publishes()
+        .pins(&[
+            "engineVersion",
+            "finalSnapshotIdentifier",
+            "authTokenUpdateStrategy",
+            "userGroupIds",
+            "port",
+            "networkType",
+            "dataTieringEnabled",
+            "snapshotName",
+            "snapshotArns",
+            "clusterMode",
+            "numNodeGroups",
+            "globalReplicationGroupId",
+        ]);
+
+pub struct ElastiCache;
+
+impl Recipe for ElastiCache {
+    type Params = Cache;
+
+    const SERVICE: Service = Service {
+        provider: Provider::Aws,
+        resource_type: "elasticache",
+        title: "Amazon ElastiCache",
+        name: NameRule { not_containing: &["--"], ..NameRule::dns_label(40, Unique::Region) },
+        location: REGION,
+        main: GROUP,
+        companions: &[],
+        password: Some(Password {
+            carrier: GROUP.key,
+            reference: "authTokenSecretRef",
+            published: "attribute.auth_token",
+            generate_flag: Some("autoGenerateAuthToken"),
+        }),
+        connection_keys: &["type", "provider", "host", "port", "password", "uri"],
+        remarks: &[
+            "The engine is Valkey, from version 7.2, in one shard. The sizes are cache.t4g.small, cache.m7g.large and \
+             cache.r7g.xlarge.",
+            "The setting `aws.cacheSubnetGroup` places it; without that, a cache subnet group that has the name in \
+             `aws.subnetGroup`; without either, the default VPC. A live cache stays in its subnet group.",
+            "A brought password has 16 to 128 characters, and no symbols but `! & # $ ^ < > -`. After a rotation \
+             ElastiCache also accepts the password before it.",
+            "A cache that has no TLS, or is sharded, cannot be adopted.",
+            "There is no deletion protection. With `deletionPolicy: Delete`, deleting the claim leaves the snapshot \
+             named in `status.finalSnapshot`.",
+        ],
+    };
+
+    fn draft<'a>(params: Cache, cx: &'a Context<'a>) -> Drafts<'a> {
+        let Cache { version, size, high_availability, kms_key } = params;
+        let mut group = cx.draft(GROUP);
+        if group.live.is_none() {
+            check_kms_key(kms_key.value.as_ref(), cx);
+        }
+        let engine = group.keeps("engine", String::from("valkey"));
+        let running =
+            group.text("engineVersionActual").or(group.text("engineVersion")).map(|v| Version(v.into()).first(2));
+        let (field, version) = (version.field(), cx.settle.raise(version, running.clone()));
+        if running.as_ref() != Some(&version) && (version.numbers().count() != 2 || version < Version("7.2".into())) {
+            cx.refuse(&field, format!("{:?} is not a version of Valkey", version.0), "write MAJOR.MINOR, from \"7.2\"");
+        }
+        // Late initialisation has pinned the old family's group, which would block an upgrade.
+        let major = version.numbers().next().filter(|major| *major >= 7);
+        let is_default = group.text("parameterGroupName").is_some_and(|name| name.starts_with("default."));
+        let parameters = major.filter(|_| is_default).map(|major| format!("default.{engine}{major}"));
+
+        let aws = &cx.settings.aws;
+        let subnets = ("aws.cacheSubnetGroup", aws.cache_subnet_group.as_deref().or(aws.subnet_group.as_deref()));
+        let network = network::place(&mut group, ["subnetGroupName", "securityGroupIds"], subnets, cx);
+        let replicated = group.inherits("automaticFailoverEnabled", high_availability);
+        let nodes = if replicated { group.number("numCacheClusters").unwrap_or(0).max(2) } else { 1 };
+        let fields = json!({
+            "region": cx.location,
+            "description": cx.name,
+            "engine": engine,
+            "engineVersion": version,
+            "parameterGroupName": parameters,
+            "nodeType": group.inherits("nodeType", size.translate(|size| node_type(size).to_owned())),
+            "numCacheClusters": nodes,
+            "automaticFailoverEnabled": replicated,
+            "multiAzEnabled": replicated,
+            // These two are strings in the provider's schema.
+            "autoMinorVersionUpgrade": "true",
+            "atRestEncryptionEnabled": group.keeps("atRestEncryptionEnabled", String::from("true")),
+            "transitEncryptionEnabled": group.keeps("transitEncryptionEnabled", true),
+            "kmsKeyId": group.fixed("kmsKeyId", kms_key),
+            "snapshotRetentionLimit": group.number("snapshotRetentionLimit").unwrap_or(0).max(7),
+            "snapshotWindow": "03:00-04:00",
+            "maintenanceWindow": "sun:05:00-sun:06:00",
+            "finalSnapshotIdentifier": cx.final_snapshot,
+        });
+        let host = group.text("primaryEndpointAddress");
+        let connection = Connection::redis((host, group.number("port").or(Some(6379))), cx.password, true);
+        Drafts::new(group.set(fields).set(network), Vec::new(), connection)
+            .at(host)
+            .leaving_the_snapshot_at("finalSnapshotIdentifier")
+    }
+}
+
+fn node_type(size: Size) -> &'static str {
+    match size {
+        Size::Small => "cache.t4g.small",
+        Size::Medium => "cache.m7g.large",
+        Size::Large => "cache.r7g.xlarge",
+    }
+}

@@ -1,0 +1,113 @@
+use serde_json::{Value, json};
+
+use super::{api, check_kms_key, iam, is_region};
+use crate::catalog::kinds::{KmsKey, StorageBucket};
+use crate::conventions::{NameRule, Role, Unique};
+use crate::model::Provider;
+use crate::recipe::{Connection, Context, Drafts, Guard, LocationRule, Part, Recipe, Service};
+
+const BUCKET: Part =
+    Part::new("bucket", Role::Data, api("storage", "Bucket", "buckets", "v1beta2"), &["project", "location"])
+        .tags_at("labels")
+        .guarded_by(&[Guard { path: "forceDestroy", on: false }])
+        .carries(&[
+            "storageClass",
+            "retentionPolicy",
+            "cors",
+            "logging",
+            "ipFilter",
+            "customPlacementConfig",
+            "hierarchicalNamespace",
+        ])
+        .pins(&[
+            "publicAccessPrevention",
+            "uniformBucketLevelAccess",
+            "lifecycleRule",
+            "hierarchicalNamespace",
+            "enableObjectRetention",
+            "customPlacementConfig",
+            "retentionPolicy.isLocked",
+        ]);
+const GRANT: Part = iam::grant("grant", api("storage", "BucketIAMMember", "bucketiammembers", "v1beta2"), &["bucket"]);
+
+pub struct Gcs;
+
+impl Recipe for Gcs {
+    type Params = StorageBucket;
+
+    const SERVICE: Service = Service {
+        provider: Provider::Gcp,
+        resource_type: "gcs",
+        title: "Cloud Storage",
+        name: NameRule {
+            min: 3,
+            also: "_.",
+            letter_first: false,
+            not_containing: &["..", "google", "g00gle"],
+            not_starting: &["goog"],
+            ..NameRule::dns_label(63, Unique::World)
+        },
+        location: Some(LocationRule { accepts: is_location, at: &["location"] }),
+        main: BUCKET,
+        companions: &[GRANT],
+        password: None,
+        connection_keys: &["type", "provider", "bucket", "location", "uri"],
+        remarks: &[
+            "Public access is prevented, and ACLs are off. Deleted objects can be restored for seven days.",
+            "`location` may also be a multi-region (us, eu, asia) or a predefined dual region such as eur4.",
+            "Archiving moves objects to the class ARCHIVE. With `expireAfterDays`, an old version is deleted that many \
+             days after it was replaced or expired.",
+            "An exact name with a dot needs a verified domain.",
+            "With `deletionPolicy: Delete`, deleting the claim deletes every object too, and anyone may then take the name.",
+        ],
+    };
+
+    fn draft<'a>(params: StorageBucket, cx: &'a Context<'a>) -> Drafts<'a> {
+        let StorageBucket { versioning, archive_after_days, expire_after_days, kms_key, access } = params;
+        check_kms_key(kms_key.value.as_ref(), cx);
+        let bucket = cx.draft(BUCKET);
+        let kms_key = cx.settle.key(kms_key, bucket.text("encryption.defaultKmsKeyName").map(|key| KmsKey(key.into())));
+        let expire_days = StorageBucket::expiry(&bucket, expire_after_days, archive_after_days, cx);
+        let bucket = bucket.set(json!({
+            "project": cx.project,
+            "location": cx.location.to_ascii_uppercase(),
+            "uniformBucketLevelAccess": true,
+            "publicAccessPrevention": "enforced",
+            "versioning": {"enabled": versioning},
+            "softDeletePolicy": {"retentionDurationSeconds": 604_800},
+            "encryption": kms_key.map(|key| json!({"defaultKmsKeyName": key})),
+            "lifecycleRule": lifecycle(archive_after_days, expire_days),
+        }));
+        let roles = ["roles/storage.objectViewer", "roles/storage.objectUser"];
+        let grants = iam::grant_levels(cx, GRANT, &json!({"bucket": cx.name}), roles, access);
+        let connection = Connection::of_type("gcs")
+            .with("bucket", Some(cx.name))
+            .with("location", Some(cx.location))
+            .with("uri", Some(format!("gs://{}", cx.name)));
+        Drafts::new(bucket, grants, connection)
+    }
+}
+
+fn is_location(location: &str) -> bool {
+    let area = location.trim_end_matches(|c: char| c.is_ascii_digit());
+    is_region(location)
+        || ["us", "eu", "asia"].contains(&location)
+        || (area != location && ["nam", "eur", "asia"].contains(&area))
+}
+
+/// An age of 0 is dropped by the provider, which would leave a rule that matches every object.
+fn lifecycle(archive_days: u32, expire_days: u32) -> Vec<Value> {
+    let rule = |action: Value, condition: Value| json!({"action": action, "condition": condition});
+    let mut rules = vec![rule(json!({"type": "AbortIncompleteMultipartUpload"}), json!({"age": 7}))];
+    if archive_days > 0 {
+        rules.push(rule(json!({"type": "SetStorageClass", "storageClass": "ARCHIVE"}), json!({"age": archive_days})));
+    }
+    if expire_days > 0 {
+        rules.push(rule(json!({"type": "Delete"}), json!({"age": expire_days, "withState": "LIVE"})));
+        rules.push(rule(
+            json!({"type": "Delete"}),
+            json!({"daysSinceNoncurrentTime": expire_days, "withState": "ARCHIVED"}),
+        ));
+    }
+    rules
+}

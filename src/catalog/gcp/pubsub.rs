@@ -1,0 +1,177 @@
+use serde_json::{Value, json};
+
+use super::{api, iam, is_region, required_project};
+use crate::catalog::kinds::MessageQueue;
+use crate::conventions::{NameRule, Role, Unique};
+use crate::model::{Field, Provider};
+use crate::recipe::{Api, Connection, Context, Draft, Drafts, LocationRule, Part, Recipe, Service};
+
+const REGIONS: &str = "messageStoragePolicy.allowedPersistenceRegions";
+
+const fn topic(key: &'static str) -> Part {
+    Part::new(key, Role::Data, api("pubsub", "Topic", "topics", "v1beta2"), &["project"]).tags_at("labels").carries(&[
+        "kmsKeyName",
+        "schemaSettings",
+        "messageRetentionDuration",
+    ])
+}
+
+const fn subscription(key: &'static str) -> Part {
+    Part::new(key, Role::Data, api("pubsub", "Subscription", "subscriptions", "v1beta2"), &["project"])
+        .tags_at("labels")
+        .carries(&["filter", "pushConfig", "retainAckedMessages", "enableExactlyOnceDelivery"])
+        .pins(&[
+            "topic",
+            "filter",
+            "enableMessageOrdering",
+            "expirationPolicy",
+            "deadLetterPolicy",
+            "messageRetentionDuration",
+        ])
+}
+
+const TOPIC_MEMBER: Api = api("pubsub", "TopicIAMMember", "topiciammembers", "v1beta2");
+const SUBSCRIPTION_MEMBER: Api = api("pubsub", "SubscriptionIAMMember", "subscriptioniammembers", "v1beta2");
+const ON_TOPIC: &[&str] = &["project", "topic"];
+const ON_SUBSCRIPTION: &[&str] = &["project", "subscription"];
+
+const TOPIC: Part = topic("topic");
+const SUBSCRIPTION: Part = subscription("subscription");
+const DEAD_TOPIC: Part = topic("dead-letter-topic");
+// Without a subscription, a topic's messages are lost.
+const DEAD_SUBSCRIPTION: Part = subscription("dead-letter-subscription");
+// Pub/Sub's own access is a setting: an orphan goes on forwarding its dead letters.
+const FORWARD_TO: Part = iam::member("dead-letter-publisher", Role::Setting, TOPIC_MEMBER, ON_TOPIC);
+const FORWARD_FROM: Part = iam::member("dead-letter-subscriber", Role::Setting, SUBSCRIPTION_MEMBER, ON_SUBSCRIPTION);
+const SEND: Part = iam::grant("grant-send", TOPIC_MEMBER, ON_TOPIC);
+const RECEIVE: Part = iam::grant("grant-receive", SUBSCRIPTION_MEMBER, ON_SUBSCRIPTION);
+const RECEIVE_DEAD: Part = iam::grant("grant-dead-letters", SUBSCRIPTION_MEMBER, ON_SUBSCRIPTION);
+
+const PUBLISHER: &str = "roles/pubsub.publisher";
+const SUBSCRIBER: &str = "roles/pubsub.subscriber";
+
+pub struct PubSub;
+
+impl Recipe for PubSub {
+    type Params = MessageQueue;
+
+    const SERVICE: Service = Service {
+        provider: Provider::Gcp,
+        resource_type: "pubsub",
+        title: "Pub/Sub",
+        // Four characters of the 255 are left for the dead letters' "-dlq".
+        name: NameRule {
+            min: 3,
+            also: "_.",
+            capitals: true,
+            not_starting: &["goog"],
+            ..NameRule::dns_label(251, Unique::Project)
+        },
+        location: Some(LocationRule { accepts: is_region, at: &[REGIONS] }),
+        main: TOPIC,
+        companions: &[
+            SUBSCRIPTION,
+            DEAD_TOPIC,
+            DEAD_SUBSCRIPTION,
+            FORWARD_TO,
+            FORWARD_FROM,
+            SEND,
+            RECEIVE,
+            RECEIVE_DEAD,
+        ],
+        password: None,
+        connection_keys: &["type", "provider", "queue", "location", "uri", "deadLetterUri", "project", "subscription"],
+        remarks: &[
+            "A queue is a topic and a subscription of the same name, neither of which expires. `uri` is the topic's \
+             path, and `subscription` the subscription's. Messages are stored in `location` alone.",
+            "It needs a `project`, from the claim or the setting `gcp.project`.",
+            "Dead letters go to `NAME-dlq`, and are kept for 14 days. To forward them Pub/Sub needs two grants, made \
+             from the setting `gcp.projectNumbers`. Without it they stay in the queue, and `Accepted` says so.",
+            "Lowering `messageRetentionSeconds` deletes older messages. Pub/Sub has no deletion protection.",
+        ],
+    };
+
+    fn draft<'a>(params: MessageQueue, cx: &'a Context<'a>) -> Drafts<'a> {
+        let MessageQueue { fifo, visibility_timeout_seconds, message_retention_seconds, max_deliveries, access } =
+            params;
+        cx.within("visibilityTimeoutSeconds", visibility_timeout_seconds, 10..=600);
+        cx.within("maxDeliveries", max_deliveries, 5..=100);
+        cx.within(&message_retention_seconds.name, message_retention_seconds.value, 600..=2_678_400);
+        let (project, dead_name) = (required_project(cx), format!("{}-dlq", cx.name));
+        let path = |kind: &str, name: &str| format!("projects/{project}/{kind}/{name}");
+        let named = |part, name: &str| {
+            let mut draft = cx.draft(part);
+            draft.name = name.into();
+            draft.set(json!({"project": project}))
+        };
+        let topic = |part, name: &str| {
+            let mut topic = named(part, name);
+            let regions = topic.keeps(REGIONS, Some(vec![cx.location.to_owned()]));
+            topic.set(
+                json!({"messageStoragePolicy": regions.map(|regions| json!({"allowedPersistenceRegions": regions}))}),
+            )
+        };
+        // By default Google deletes an idle subscription, backlog and all. The empty string stops that.
+        let subscribed = |draft: Draft<'a>, retention: u32| {
+            let topic = path("topics", &draft.name);
+            draft.set(json!({"topic": topic, "messageRetentionDuration": format!("{retention}s"), "expirationPolicy": {"ttl": ""}}))
+        };
+
+        let queue = named(SUBSCRIPTION, cx.name);
+        let ordered = queue.live.map(|live| live.value("enableMessageOrdering") == Some(&Value::Bool(true)));
+        let retained = queue.text("messageRetentionDuration").and_then(|text| text.strip_suffix('s')?.parse().ok());
+        let queue = subscribed(queue, cx.settle.lifetime(message_retention_seconds, retained)).set(json!({
+            "enableMessageOrdering": cx.settle.fix(fifo, ordered),
+            "ackDeadlineSeconds": visibility_timeout_seconds,
+            "retryPolicy": {"minimumBackoff": "10s", "maximumBackoff": "600s"},
+            "deadLetterPolicy": {"deadLetterTopic": path("topics", &dead_name), "maxDeliveryAttempts": max_deliveries},
+        }));
+        let mut companions = vec![
+            topic(DEAD_TOPIC, &dead_name),
+            subscribed(named(DEAD_SUBSCRIPTION, &dead_name), 1_209_600).needs(cx.exists(DEAD_TOPIC)),
+            queue.needs(cx.exists(DEAD_SUBSCRIPTION)),
+        ];
+
+        let on = |kind: &str, name: &str| json!({"project": project, kind: name});
+        if let Some(agent) = service_agent(project, cx) {
+            let forward = |part, parent, role| cx.draft(part).set(parent).set(json!({"role": role, "member": agent}));
+            companions
+                .push(forward(FORWARD_TO, on("topic", &dead_name), PUBLISHER).needs(cx.exists(DEAD_SUBSCRIPTION)));
+            companions
+                .push(forward(FORWARD_FROM, on("subscription", cx.name), SUBSCRIBER).needs(cx.exists(SUBSCRIPTION)));
+        }
+        let members = iam::members(access, cx);
+        for (part, parent, fields, role, members) in [
+            (SEND, TOPIC, on("topic", cx.name), PUBLISHER, &members.writers),
+            (RECEIVE, SUBSCRIPTION, on("subscription", cx.name), SUBSCRIBER, &members.readers),
+            (RECEIVE_DEAD, DEAD_SUBSCRIPTION, on("subscription", &dead_name), SUBSCRIBER, &members.readers),
+        ] {
+            companions.extend(
+                iam::grants(cx, part, &fields, role, members).into_iter().map(|grant| grant.needs(cx.exists(parent))),
+            );
+        }
+
+        // What is sent to a topic before it has a subscription is lost.
+        let connection = Connection::of_type("pubsub")
+            .with("queue", Some(cx.name))
+            .with("location", Some(cx.location))
+            .with("project", Some(project))
+            .with("uri", Some(path("topics", cx.name)))
+            .with("subscription", cx.exists(SUBSCRIPTION).then(|| path("subscriptions", cx.name)))
+            .with("deadLetterUri", Some(path("subscriptions", &dead_name)));
+        Drafts::new(topic(TOPIC, cx.name), companions, connection)
+    }
+}
+
+/// The identity that Pub/Sub forwards dead letters as. It holds the project's number, not its ID.
+fn service_agent(project: &str, cx: &Context) -> Option<String> {
+    let live = [FORWARD_TO, FORWARD_FROM].into_iter().find_map(|part| cx.draft(part).text("member")).map(String::from);
+    let number = cx.settings.gcp.project_numbers.as_ref().and_then(|numbers| numbers.get(project));
+    let agent = live
+        .or(number.map(|number| format!("serviceAccount:service-{}@gcp-sa-pubsub.iam.gserviceaccount.com", number.0)));
+    if agent.is_none() {
+        let remark = format!("has no number for {project}, so failing messages stay in the queue");
+        cx.note(&Field::setting("gcp.projectNumbers"), remark, format!("add `{project}: \"NUMBER\"`"));
+    }
+    agent
+}

@@ -1,0 +1,150 @@
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::catalog::kinds::{CleanupPolicy, KafkaTopic};
+use crate::conventions::{NameRule, Role, Unique, hash};
+use crate::model::{Field, Provider};
+use crate::recipe::{Api, Connection, Context, Draft, Drafts, Named, Part, Recipe, Service};
+
+const fn api(service: &'static str, kind: &'static str, plural: &'static str) -> Api {
+    Api { provider: Provider::Kafka, service, kind, plural, cluster_version: "v1alpha1" }
+}
+
+// The CRD requires these two fields even of a resource that only observes.
+const TOPIC: Part =
+    Part::new("topic", Role::Data, api("topic", "Topic", "topics"), &["partitions", "replicationFactor"])
+        .pins(&["config"]);
+// The provider keeps the binding in the external name, and no field of it can change.
+const ACL: Part = Part::new(
+    "grant",
+    Role::Grant,
+    api("acl", "AccessControlList", "accesscontrollists"),
+    &[
+        "resourceType",
+        "resourceName",
+        "resourcePatternTypeFilter",
+        "resourcePrincipal",
+        "resourceHost",
+        "resourceOperation",
+        "resourcePermissionType",
+    ],
+)
+.named(Named::ByParent)
+.in_variants();
+
+const HOUR_MS: u64 = 3_600_000;
+
+pub struct Topic;
+
+impl Recipe for Topic {
+    type Params = KafkaTopic;
+
+    const SERVICE: Service = Service {
+        provider: Provider::Kafka,
+        resource_type: "topic",
+        title: "Kafka",
+        name: NameRule {
+            also: "_",
+            capitals: true,
+            letter_first: false,
+            path: Some('.'),
+            ..NameRule::dns_label(249, Unique::Region)
+        },
+        location: None,
+        main: TOPIC,
+        companions: &[ACL],
+        password: None,
+        connection_keys: &["type", "provider", "topic", "bootstrap-servers", "consumer-group-prefix"],
+        remarks: &[
+            "The setting `kafka.providerConfig` chooses the cluster, which may be MSK or any other. `bootstrap-servers` \
+             is published only if the setting `kafka.bootstrapServers` gives it. Clients bring their own credentials.",
+            "A topic has no tags, so nothing shows whose it is, and it is not probed. Its name is `{namespace}.{name}` \
+             instead, or gets a hash if the site's template has no namespace; an exact name needs a namespace that may \
+             adopt. A topic that already has the name is taken over, and given this claim's retention.",
+            "`location` and `tags` are refused.",
+            "Lowering `retentionHours` deletes records. Kafka has no deletion protection.",
+            "Writes need two replicas in sync where there are three or more, and otherwise one.",
+            "ACLs are deleted with the claim, even with Orphan. They do not bind clients that use MSK's IAM \
+             authentication, which need IAM policies.",
+            "Kafka refuses a name that differs from an existing one only in `.` against `_`.",
+        ],
+    };
+
+    fn draft<'a>(params: KafkaTopic, cx: &'a Context<'a>) -> Drafts<'a> {
+        let KafkaTopic { partitions, replication_factor, retention_hours, cleanup_policy, producers, consumers } =
+            params;
+        let mut topic = cx.draft(TOPIC);
+        // Either mistake would be a standing error that blocks every change of the config too.
+        let partitions = cx.settle.raise(partitions, topic.number("partitions"));
+        let replicas = topic.fixed("replicationFactor", replication_factor);
+
+        let config = |key: &str| topic.live?.value("config")?.get(key);
+        let live_hours = config("retention.ms").and_then(|ms| ms.as_str()?.parse::<i64>().ok());
+        let live_hours =
+            live_hours.map(|ms| u32::try_from(u64::try_from(ms).unwrap_or(0).div_ceil(HOUR_MS)).unwrap_or(0));
+        let hours = cx.settle.lifetime(retention_hours, live_hours);
+        let cleanup = match config("cleanup.policy").and_then(|live| CleanupPolicy::deserialize(live).ok()) {
+            Some(live) if !cleanup_policy.asked && live != cleanup_policy.value => {
+                cx.settle.keep(&cleanup_policy, live)
+            }
+            _ => cleanup_policy.value,
+        };
+        // A key that is left out keeps its last value, so each is always sent.
+        let topic = topic.set(json!({
+            "partitions": partitions,
+            "replicationFactor": replicas,
+            "config": {
+                "retention.ms": if hours == 0 { "-1".into() } else { (u64::from(hours) * HOUR_MS).to_string() },
+                "cleanup.policy": cleanup,
+                "min.insync.replicas": if replicas >= 3 { "2" } else { "1" },
+            },
+        }));
+
+        let groups = format!("{}.", cx.name);
+        let [producers, consumers] = [("producers", producers), ("consumers", consumers)].map(|(name, users)| {
+            let users: BTreeSet<String> = users.into_iter().flatten().map(|user| user.0).collect();
+            if users.contains("User:ANONYMOUS") || users.len() > 50 {
+                cx.refuse(
+                    &Field::parameter(name),
+                    "has User:ANONYMOUS, or more than 50 users",
+                    "list up to 50 that authenticate",
+                );
+            }
+            users
+        });
+        let writes = producers.iter().map(|user| acl(cx, user, "Write", ("Topic", cx.name, "Literal")));
+        let reads = consumers.iter().flat_map(|user| {
+            [("Topic", cx.name, "Literal"), ("Group", groups.as_str(), "Prefixed")].map(|on| acl(cx, user, "Read", on))
+        });
+        let acls = writes.chain(reads).collect();
+
+        let servers = cx.settings.kafka.bootstrap_servers.as_deref();
+        if servers.is_none() {
+            cx.note(
+                &Field::setting("kafka.bootstrapServers"),
+                "is not set, so the connection details name no broker",
+                "set it",
+            );
+        }
+        let connection = Connection::of_type("kafka")
+            .with("topic", Some(cx.name))
+            .with("consumer-group-prefix", Some(&groups))
+            .optionally("bootstrap-servers", servers);
+        Drafts::new(topic, acls, connection).at(servers)
+    }
+}
+
+fn acl<'a>(cx: &'a Context<'a>, user: &str, operation: &str, (kind, name, pattern): (&str, &str, &str)) -> Draft<'a> {
+    cx.draft_variant(ACL, &hash(&[user, operation, kind, name, pattern], 12)).set(json!({
+        "resourceType": kind,
+        "resourceName": name,
+        "resourcePatternTypeFilter": pattern,
+        "resourcePrincipal": user,
+        "resourceHost": "*",
+        "resourceOperation": operation,
+        // The provider would make an Allow of a Deny too.
+        "resourcePermissionType": "Allow",
+    }))
+}
