@@ -149,7 +149,7 @@ fn redact(text: &str, request: &Request) -> String {
     let looked_up = request.required.values().flatten().map(|secret| (secret, true));
     let stored = observed().map(|observed| (&observed.document, false)).chain(looked_up).flat_map(|(secret, whole)| {
         let keys = secret.get("data").and_then(Value::as_object).into_iter().flat_map(Map::keys);
-        keys.filter(move |key| secret.kind() == "Secret" && (whole || is_secret(key)))
+        keys.filter(move |key| secret.is_secret() && (whole || is_secret(key)))
             .filter_map(|key| secret_value(secret, key))
     });
     let mut secrets: Vec<String> =

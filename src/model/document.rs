@@ -48,6 +48,11 @@ impl Document {
         self.text("metadata.namespace")
     }
 
+    /// Not a managed resource of the same kind, as two clouds have.
+    pub fn is_secret(&self) -> bool {
+        (self.group(), self.kind()) == ("", "Secret")
+    }
+
     pub fn is_terminating(&self) -> bool {
         self.get("metadata.deletionTimestamp").is_some()
     }

@@ -47,7 +47,7 @@ impl Dump {
         let secret = self
             .0
             .iter()
-            .find(|secret| (secret.kind(), secret.name(), secret.namespace()) == ("Secret", name, namespace))?;
+            .find(|secret| secret.is_secret() && (secret.name(), secret.namespace()) == (name, namespace))?;
         let keys = secret.get("data").and_then(Value::as_object).into_iter().flat_map(Map::keys);
         Some(keys.filter_map(|key| Some((key.clone(), secret_value(secret, key)?))).collect())
     }

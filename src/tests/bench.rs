@@ -199,8 +199,8 @@ impl Bench {
     /// The provider answers each probe with "absent", and makes everything else as it is asked for.
     pub fn provide(&mut self) {
         let secrets: Vec<Value> =
-            self.observed.values().chain(&self.cluster).filter(|o| o["kind"] == "Secret").cloned().collect();
-        for (key, object) in self.observed.iter_mut().filter(|(_, object)| object["kind"] != "Secret") {
+            self.observed.values().chain(&self.cluster).filter(|o| o["apiVersion"] == "v1").cloned().collect();
+        for (key, object) in self.observed.iter_mut().filter(|(_, object)| object["apiVersion"] != "v1") {
             if object["spec"]["managementPolicies"] == json!(["Observe"]) {
                 let message = "observe failed: external resource does not exist";
                 object["status"] = json!({"conditions": [{"type": "Synced", "status": "False", "message": message}]});

@@ -71,7 +71,7 @@ impl Example {
             xr["metadata"]["annotations"] = json!({"platform.myorg/decommission": name});
             if changes.get("engine").is_some() {
                 let versions = ["engineVersion", "version"];
- xr["spec"]["parameters"].as_object_mut().unwrap().retain(|name, _| !versions.contains(&name.as_str()));
+                xr["spec"]["parameters"].as_object_mut().unwrap().retain(|name, _| !versions.contains(&name.as_str()));
             }
             xr["spec"]["parameters"].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
             xr

@@ -129,7 +129,8 @@ fn terraforms_validators_accept_every_variation() {
     assert!(verdict.out.ends_with(&format!("{} resources checked, 0 errors\n", outputs.len())), "{}", verdict.out);
     println!("{}", verdict.out);
 
-    let mut spoilt = outputs.into_iter().find(|resource| resource["spec"]["forProvider"]["identifier"].is_string()).unwrap();
+    let mut spoilt =
+        outputs.into_iter().find(|resource| resource["spec"]["forProvider"]["identifier"].is_string()).unwrap();
     spoilt["spec"]["forProvider"]["backupRetentionPeriod"] = json!(36);
     assert_eq!(check(&[spoilt]).code, 1);
 }

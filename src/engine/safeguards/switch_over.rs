@@ -78,7 +78,7 @@ pub fn take_mapped<'a>(
 pub fn holds_password(estate: &Estate, service: &Service, secret: &Document) -> bool {
     let reference =
         service.password.as_ref().and_then(|rule| estate.held.get(rule.carrier)?.as_live().spec(rule.reference));
-    secret.kind() == "Secret" && reference.is_some_and(|reference| reference["name"] == secret.name())
+    secret.is_secret() && reference.is_some_and(|reference| reference["name"] == secret.name())
 }
 
 /// Where a resource is that has no record to say so.
