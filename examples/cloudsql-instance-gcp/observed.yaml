@@ -98,6 +98,9 @@ status:
     connectionName: payments-prod:us-central1:payments-prod-cloudsql-main
     id: payments-prod-cloudsql-main
     privateIpAddress: 10.20.0.3
+    settings:
+      ipConfiguration:
+        privateNetwork: projects/net-host/global/networks/prod
   conditions:
   - lastTransitionTime: '2026-01-01T00:00:00Z'
     reason: Available
