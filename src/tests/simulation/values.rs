@@ -73,7 +73,7 @@ pub fn restores(source: &str) -> Vec<Value> {
 fn regions(provider: Provider) -> [&'static str; 2] {
     match provider {
         Provider::Aws => ["us-east-1", "eu-west-1"],
-        Provider::Gcp => ["us-central1", "europe-west1"],
+        Provider::Gcp | Provider::Kafka => ["us-central1", "europe-west1"],
     }
 }
 
@@ -106,7 +106,7 @@ pub fn setting(entry: &'static Entry, random: &mut Random) -> (String, Value) {
         (12, Provider::Aws) => ("aws.subnetGroup".into(), json!(["private", "isolated"])),
         (12, Provider::Gcp) => ("gcp.project".into(), json!(["project-one", "project-two"])),
         (_, Provider::Aws) => ("aws.securityGroupIds".into(), json!([["sg-0abc"]])),
-        (_, Provider::Gcp) => {
+        (_, Provider::Gcp | Provider::Kafka) => {
             ("gcp.network".into(), json!(["projects/host/global/networks/a", "projects/host/global/networks/b"]))
         }
     };
