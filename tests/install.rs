@@ -8,13 +8,21 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 /// Statements that reach beyond the prefix. docs/iam.md gives the reason for each.
-const UNPREFIXED: [&str; 5] = [
+const UNPREFIXED: [&str; 10] = [
     "FindInstancesByResourceId",
     "PlaceInstancesInGroups",
+    "PlaceCachesInGroups",
     "ReadTheNetwork",
+    "UseKeysThroughDynamoDb",
+    "UseKeysThroughEcr",
+    "UseKeysThroughElastiCache",
     "UseKeysThroughRds",
+    "UseKeysThroughSecretsManager",
     "CreateTheServiceLinkedRole",
 ];
+
+/// The per-service preset's `/{team}/{name}`.
+const TEAM_SECRETS: &str = "arn:aws:secretsmanager:*:*:secret:/*/*";
 
 fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
@@ -42,12 +50,25 @@ fn providers(cloud: &str) -> Vec<(String, String)> {
     split.map(|(name, tag)| (name.to_owned(), tag.to_owned())).collect()
 }
 
+fn policies() -> Vec<Value> {
+    let policy = |family| serde_json::from_str(&read(&format!("install/aws/iam/{family}.json"))).unwrap();
+    stems("install/aws/iam").into_iter().map(policy).collect()
+}
+
 fn statements() -> Vec<Value> {
-    let policy = |family| serde_json::from_str::<Value>(&read(&format!("install/aws/iam/{family}.json"))).unwrap();
-    stems("install/aws/iam")
-        .into_iter()
-        .flat_map(|family| policy(family)["Statement"].as_array().unwrap().clone())
-        .collect()
+    policies().iter().flat_map(|policy| policy["Statement"].as_array().unwrap().clone()).collect()
+}
+
+fn allowing() -> impl Iterator<Item = Value> {
+    statements().into_iter().filter(|statement| statement["Effect"] == "Allow")
+}
+
+fn is_prefixed(arn: &str) -> bool {
+    arn.ends_with(":idp-*") || arn.ends_with("/idp-*")
+}
+
+fn only_reads(action: &str) -> bool {
+    [":Describe", ":Get", ":List", ":Validate"].iter().any(|verb| action.contains(verb))
 }
 
 /// IAM takes a string wherever it takes a list of one.
@@ -69,15 +90,71 @@ fn every_aws_provider_has_a_policy() {
 
 #[test]
 fn policies_name_each_action_and_keep_to_the_prefix() {
-    for statement in statements().iter().filter(|statement| statement["Effect"] == "Allow") {
+    for statement in allowing() {
         let sid = statement["Sid"].as_str().unwrap();
         assert!(
             strings(&statement["Action"]).iter().all(|action| !action.contains('*')),
             "{sid} has a wildcard action"
         );
-        let is_prefixed = strings(&statement["Resource"]).iter().all(|arn| arn.ends_with(":idp-*"));
-        assert_eq!(is_prefixed, !UNPREFIXED.contains(&sid), "{sid} is on {}", statement["Resource"]);
+        let is_scoped = strings(&statement["Resource"]).iter().all(|arn| is_prefixed(arn) || *arn == TEAM_SECRETS);
+        assert_eq!(is_scoped, !UNPREFIXED.contains(&sid), "{sid} is on {}", statement["Resource"]);
     }
+}
+
+#[test]
+fn every_change_under_the_prefix_is_denied_under_the_reserved_one() {
+    let denials: Vec<_> = statements().into_iter().filter(|each| each["Sid"] == "LeaveReservedNamesAlone").collect();
+    let is_denied = |action: &str, arn: &str| {
+        let covers =
+            |denied: &&str| denied.strip_suffix('*').map_or(*denied == action, |start| action.starts_with(start));
+        denials
+            .iter()
+            .any(|each| strings(&each["Resource"]).contains(&arn) && strings(&each["Action"]).iter().any(covers))
+    };
+    for statement in allowing() {
+        for arn in strings(&statement["Resource"]).into_iter().filter(|arn| is_prefixed(arn)) {
+            let reserved = arn.replace("idp-*", "idp-mvp-*");
+            for action in strings(&statement["Action"]).into_iter().filter(|action| !only_reads(action)) {
+                assert!(is_denied(action, &reserved), "{action} reaches {reserved}");
+            }
+        }
+    }
+}
+
+#[test]
+fn keys_are_used_only_through_a_service() {
+    let on_keys: Vec<_> = allowing().filter(|statement| statement["Action"].to_string().contains("kms:")).collect();
+    assert!(!on_keys.is_empty());
+    for statement in on_keys {
+        assert!(statement["Condition"]["StringLike"]["kms:ViaService"].is_string(), "{}", statement["Sid"]);
+    }
+}
+
+#[test]
+fn secrets_change_only_with_our_tag_and_their_values_are_out_of_reach() {
+    assert!(read("presets/per-service.yaml").contains(r#"template: "/{team}/{name}""#));
+    for statement in allowing().filter(|statement| strings(&statement["Resource"]).contains(&TEAM_SECRETS)) {
+        let (sid, actions) = (&statement["Sid"], strings(&statement["Action"]));
+        let tagged = |key| statement["Condition"]["StringEquals"][format!("aws:{key}/idp:provisioner")] == "crossplane";
+        assert!(
+            actions.iter().all(|action| only_reads(action)) || tagged("RequestTag") || tagged("ResourceTag"),
+            "{sid}"
+        );
+        assert!(!actions.iter().any(|action| action.ends_with("SecretValue")), "{sid}");
+    }
+    let denies_reading = |statement: &Value| {
+        statement["Effect"] == "Deny"
+            && statement["Resource"] == "*"
+            && statement.get("Condition").is_none()
+            && strings(&statement["Action"]).contains(&"secretsmanager:GetSecretValue")
+    };
+    assert!(statements().iter().any(denies_reading));
+}
+
+#[test]
+fn the_policies_fit_inline_in_one_role() {
+    let size: usize = policies().iter().map(|policy| policy.to_string().len()).sum();
+    assert!(size <= 10_240, "they have {size} characters, so docs/iam.md must attach them as managed policies");
 }
 
 #[test]
