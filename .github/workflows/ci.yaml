@@ -39,6 +39,13 @@ jobs:
           path: providers/gcp
           sparse-checkout: package/crds
           persist-credentials: false
+      - uses: actions/checkout@v5
+        with:
+          repository: crossplane-contrib/provider-kafka
+          ref: v1.3.2
+          path: providers/kafka
+          sparse-checkout: package/crds
+          persist-credentials: false
       - name: Gather the providers' CRDs
         run: |
           mkdir "$FUNCTION_PLATFORM_CRDS"
@@ -65,6 +72,9 @@ jobs:
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: scripts/lint
       - run: cargo test --locked
+      - run: cargo test --locked --test binary -- --ignored crossplane
+        env:
+          FUNCTION_PLATFORM_REQUIRE_SUITES: "1"
       - name: Let the end-to-end suite create namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/e2e

@@ -1,0 +1,22 @@
+# The Kafka provider's identity. It matters only for MSK's IAM authentication: for that, annotate the
+# account with `eks.amazonaws.com/role-arn`. docs/installing.md lists what the role needs.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: provider-kafka
+  namespace: crossplane-system
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-kafka
+spec:
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        spec:
+          # The account that Crossplane would make changes its name with every release of a provider.
+          serviceAccountName: provider-kafka
+          containers:
+            - name: package-runtime
