@@ -31,7 +31,7 @@ impl Id {
     }
 
     pub fn as_secret(&self) -> Option<SecretName> {
-        (self.kind == "Secret").then(|| SecretName::new(&self.namespace, &self.name))
+        (self.kind == "Secret" && self.api_version == "v1").then(|| SecretName::new(&self.namespace, &self.name))
     }
 }
 

@@ -248,7 +248,7 @@ impl Judge {
         let detail = || format!("{address} was deleted without an armed Delete");
         match (address.kind.holds, &address.parent) {
             // The cloud itself keeps a shared setting that is in use.
-            (Holds::Setting, None) => Ok(()),
+            (Holds::Setting, None) | (Holds::Grant, _) => Ok(()),
             (Holds::Setting, Some(_)) => {
                 self.doomed.insert(*root);
                 Invariant::OrphanProtected.require(is_armed, detail)

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::Cloud;
-use super::json::{at, differ, differences, merge, put, remove, text};
+use super::json::{at, differ, differences, is_true, merge, put, remove, text};
 use super::kind::{Kind, Naming, Origin, Password};
-use super::managed::{provider_config, uid};
+use super::managed::{default_project, provider_config, uid};
 use super::provider::replacement;
 use super::resource::{Address, Call, Change, Effect, Resource, Snapshot};
 
@@ -20,17 +20,31 @@ impl Cloud {
         let mut address = kind.address(mr);
         self.check_fault(Call::Observe, &address.name)?;
         let Some(id) = id else { return Ok(None) };
-        address.name = id.into();
-        match kind.naming {
-            Naming::Attached => address.parent = Some(id.into()),
-            Naming::Assigned(_) if !self.resources.contains_key(&address) => {
-                let has_id = |(found, resource): &(&Address, &Resource)| {
-                    found.kind == kind && found.place == address.place && (kind.computed)(found, resource)["id"] == id
-                };
-                return Ok(self.resources.iter().find(has_id).map(|(found, _)| found.clone()));
+        match (kind.naming, kind.parent) {
+            (Naming::External, parent) => {
+                address.name = id.into();
+                parent.map(|_| self.parent_of(&address, mr)).transpose()?;
             }
-            Naming::External if kind.parent.is_some() => drop(self.parent_of(&address, mr)?),
-            Naming::External | Naming::Assigned(_) => {}
+            (Naming::Attached, Some((parent, _))) => {
+                address.name = (parent.name_in)(id).into();
+                address.parent = Some(address.name.clone());
+                if !self.is_cited(&address.root(), id) {
+                    return Ok(None);
+                }
+            }
+            (Naming::Binding(_), _) if !kind.is_upjet() && id != address.name => {
+                return Err("the external name is not the binding that the spec describes".into());
+            }
+            _ => {
+                let by_name = matches!(kind.naming, Naming::Assigned(_)) && kind.cited_as != Some("id");
+                let is_it = |(found, resource): &(&Address, &Resource)| {
+                    found.kind == kind
+                        && found.place == address.place
+                        && ((by_name && found.name == id) || (kind.computed)(found, resource)["id"] == id)
+                };
+                let Some((found, _)) = self.resources.iter().find(is_it) else { return Ok(None) };
+                address = found.clone();
+            }
         }
         let Some(resource) = self.resources.get(&address) else { return Ok(None) };
         check_account(&address, resource, mr)?;
@@ -49,8 +63,15 @@ impl Cloud {
         self.check_fault(Call::Create, &address.name)?;
         let parent = kind.parent.map(|_| self.parent_of(&address, mr)).transpose()?;
         let replaced = self.resources.get(&address).map(|old| old.fields.clone());
-        if replaced.is_some() && !matches!(kind.naming, Naming::Attached) {
-            return Err(format!("AlreadyExists: {address}"));
+        if let Some(existing) = replaced.as_ref().filter(|_| !matches!(kind.naming, Naming::Attached)) {
+            let mut asked = existing.clone();
+            overlay(kind, &mut asked, mr);
+            let is_tag = |path: &String| kind.tags.is_some_and(|tags| path.starts_with(tags));
+            let is_same = kind.idempotent && differences(existing, &asked).iter().all(is_tag);
+            return if is_same { Ok(address) } else { Err(format!("AlreadyExists: {address}")) };
+        }
+        if self.blocked.contains(&address) {
+            return Err(format!("{address} was deleted recently, and its name cannot be used yet"));
         }
         let source = self.source(&address, &mr["spec"]["forProvider"])?;
         let mut fields = (kind.defaults)();
@@ -59,6 +80,9 @@ impl Cloud {
             for path in kind.tags.iter().chain(&["parameterGroupName", "finalSnapshotIdentifier"]) {
                 remove(&mut fields, path);
             }
+        }
+        if kind.fixed.contains(&"project") {
+            fields["project"] = default_project(mr).into();
         }
         overlay(kind, &mut fields, mr);
         if let Some(source) = &source {
@@ -69,7 +93,8 @@ impl Cloud {
         }
         (kind.admit)(self, &address, replaced.as_ref(), &mut fields)?;
         let password = match (kind.password, password, &source) {
-            (Password::None, ..) => None,
+            (Password::None, ..) | (Password::Optional, "", _) => None,
+            (Password::Issued(flag), ..) => is_true(&fields, flag).then(|| format!("issued-{:029}", self.next())),
             (Password::Required, "", Some(source)) => source.resource.password.clone(),
             (Password::Required, "", None) => return Err("InvalidParameterValue: a password is required".into()),
             _ => Some(password.to_owned()),
@@ -158,7 +183,10 @@ impl Cloud {
             self.take_snapshot(address, &name);
         }
         let root = self.resources[&address.root()].serial;
-        self.resources.retain(|other, _| other != address && !other.is_child_of(address));
+        self.resources.retain(|other, _| !other.is_child_of(address));
+        if let Some(deleted) = self.resources.remove(address) {
+            (address.kind.aftermath)(self, address, &deleted);
+        }
         self.journal.push(Change { by: by.into(), address: address.clone(), root, effect: Effect::Deleted });
         Ok(())
     }
@@ -171,9 +199,17 @@ impl Cloud {
     /// The parent's serial.
     fn parent_of(&self, address: &Address, mr: &Value) -> Result<u64, String> {
         let root = address.root();
-        let parent = self.resources.get(&root).ok_or_else(|| format!("NotFound: {root}"))?;
+        let citation = address.kind.parent.and_then(|(_, path)| text(&mr["spec"]["forProvider"], path));
+        let parent = self.resources.get(&root).filter(|_| self.is_cited(&root, citation.unwrap_or_default()));
+        let parent = parent.ok_or_else(|| format!("NotFound: {root}"))?;
         check_account(&root, parent, mr)?;
         Ok(parent.serial)
+    }
+
+    /// A URL or an ARN leads nowhere if more than the name in it is wrong.
+    fn is_cited(&self, address: &Address, citation: &str) -> bool {
+        let computed = || self.resources.get(address).map(|resource| (address.kind.computed)(address, resource));
+        address.kind.cited_as.is_none_or(|key| computed().is_some_and(|computed| computed[key] == citation))
     }
 
     fn source(&self, address: &Address, wanted: &Value) -> Result<Option<Snapshot>, String> {
@@ -220,7 +256,7 @@ fn overlay(kind: &Kind, fields: &mut Value, mr: &Value) {
     let wanted = &mr["spec"]["forProvider"];
     let is_local = |key: &str| {
         ["Ref", "Refs", "Selector"].iter().any(|end| key.ends_with(end))
-            || key == "autoGeneratePassword"
+            || key.starts_with("autoGenerate")
             || kind.restores.contains(&key)
     };
     for (key, value) in wanted.as_object().into_iter().flatten().filter(|(key, _)| !is_local(key)) {
@@ -231,6 +267,7 @@ fn overlay(kind: &Kind, fields: &mut Value, mr: &Value) {
     {
         put(fields, path, tags.clone());
     }
+    (kind.respell)(fields);
 }
 
 fn inherit(kind: &Kind, fields: &mut Value, source: &Value) {

@@ -11,6 +11,11 @@ pub fn text<'a>(value: &'a Value, path: &str) -> Option<&'a str> {
     at(value, path)?.as_str().filter(|text| !text.is_empty())
 }
 
+/// A list that is missing is empty.
+pub fn items<'a>(value: &'a Value, path: &str) -> &'a [Value] {
+    at(value, path).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
 pub fn is_true(value: &Value, path: &str) -> bool {
     at(value, path).is_some_and(|found| found == true)
 }

@@ -2,13 +2,14 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
 use super::json::{at, is_true, object, text};
-use super::managed::{external_name, provider_config};
+use super::managed::{default_project, external_name, provider_config};
 use super::resource::{Address, Resource};
-use super::{Cloud, aws, gcp};
+use super::{Cloud, aws, gcp, kafka};
 
 /// What is lost with a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,8 @@ pub enum Holds {
     Data,
     /// It protects or configures another resource.
     Setting,
+    /// One principal's access.
+    Grant,
 }
 
 #[derive(Clone, Copy)]
@@ -23,16 +26,23 @@ pub enum Place {
     World,
     Region,
     Project,
+    /// A project, and the location in this field.
+    Location(&'static str),
+    /// The Kafka cluster that the ProviderConfig leads to.
+    Cluster,
 }
 
 #[derive(Clone, Copy)]
 pub enum Naming {
     /// The external name is the cloud name, and defaults to `metadata.name`.
     External,
-    /// The name is in this field. The provider writes the cloud's id as the external name, and finds either.
+    /// The name is in this field. The provider writes the cloud's id as the external name.
+    /// It finds either, unless the kind is `cited_as` its id.
     Assigned(&'static str),
-    /// One for each parent, whose name the provider writes as the external name. Creating overwrites.
+    /// One for each parent, which the provider cites as the external name. Creating overwrites.
     Attached,
+    /// It is nothing but these fields. The provider writes an id made of them, and creating one twice is harmless.
+    Binding(&'static [&'static str]),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +52,10 @@ pub enum Password {
     Required,
     /// An empty one is set like any other.
     Any,
+    /// An empty one means none at creation, and is ignored later.
+    Optional,
+    /// The cloud makes it, if this field is true at creation.
+    Issued(&'static str),
 }
 
 /// Where a new resource's data comes from.
@@ -64,6 +78,10 @@ pub struct Kind {
     pub naming: Naming,
     /// The kind that it is inside or attached to, and the field that names that one.
     pub parent: Option<(&'static Kind, &'static str)>,
+    /// The computed field that its children must give in place of its name.
+    pub cited_as: Option<&'static str>,
+    /// The name within such a citation.
+    pub name_in: fn(&str) -> &str,
     pub tags: Option<&'static str>,
     /// Changing one of these would replace the resource, which the provider refuses.
     pub fixed: &'static [&'static str],
@@ -75,6 +93,8 @@ pub struct Kind {
     pub force: Option<&'static str>,
     pub disk: Option<&'static str>,
     pub password: Password,
+    /// The connection keys that hold the password.
+    pub password_keys: &'static [&'static str],
     /// Fields that ask for a restore. The cloud does not report them, so only the provider remembers them.
     pub restores: &'static [&'static str],
     /// The one of `restores` that overwrites an existing resource when it is added or changed.
@@ -86,9 +106,15 @@ pub struct Kind {
     pub matching: &'static [&'static str],
     /// The values of fields that a creation leaves out.
     pub defaults: fn() -> Value,
+    /// Spells fields as the cloud reports them, where the provider sees no difference.
+    pub respell: fn(&mut Value),
     pub admit: Admit,
+    /// Whether creating it again, with the same fields, answers with the one that exists.
+    pub idempotent: bool,
     /// Why it cannot be deleted, guards apart; else the name of its final snapshot, if it leaves one.
     pub release: fn(&Cloud, &Address, &Resource) -> Result<Option<String>, String>,
+    /// What its deletion does besides.
+    pub aftermath: fn(&mut Cloud, &Address, &Resource),
     /// What `atProvider` has besides the fields, `id` included.
     pub computed: fn(&Address, &Resource) -> Value,
     /// Connection details other than the password, from `atProvider`.
@@ -104,6 +130,8 @@ impl Kind {
         place: Place::Region,
         naming: Naming::External,
         parent: None,
+        cited_as: None,
+        name_in: |name| name,
         tags: None,
         fixed: &[],
         cleared: &[],
@@ -111,20 +139,24 @@ impl Kind {
         force: None,
         disk: None,
         password: Password::None,
+        password_keys: &["password", "attribute.password"],
         restores: &[],
         overwrites: None,
         origin: |_| None,
         inherited: &[],
         matching: &[],
         defaults: object,
+        respell: |_| (),
         admit: |_, _, _, _| Ok(()),
+        idempotent: false,
         release: |_, _, _| Ok(None),
+        aftermath: |_, _, _| (),
         computed: |address, _| serde_json::json!({"id": address.name}),
         connection: |_| Vec::new(),
     };
 
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        aws::KINDS.iter().chain(gcp::KINDS).copied()
+        aws::SERVICES.iter().chain(gcp::SERVICES).copied().flatten().chain(kafka::KINDS).copied()
     }
 
     /// The row for an MR of either scope.
@@ -137,19 +169,21 @@ impl Kind {
     pub fn address(&'static self, mr: &Value) -> Address {
         let wanted = &mr["spec"]["forProvider"];
         let field = |path| text(wanted, path).unwrap_or_default();
+        let project = || text(wanted, "project").map_or_else(|| default_project(mr), Into::into);
         let place = match self.place {
             Place::World => String::new(),
             Place::Region => format!("{}/{}", provider_config(mr), field("region")),
-            Place::Project => {
-                text(wanted, "project").map_or_else(|| format!("{}-project", provider_config(mr)), Into::into)
-            }
+            Place::Project => project(),
+            Place::Location(path) => format!("{}/{}", project(), field(path)),
+            Place::Cluster => provider_config(mr).into(),
         };
-        let parent = self.parent.map(|(_, path)| field(path).to_owned());
+        let parent = self.parent.map(|(parent, path)| (parent.name_in)(field(path)).to_owned());
         let own = text(mr, "metadata.name").unwrap_or_default();
         let name = match self.naming {
             Naming::External => external_name(mr).unwrap_or(own).to_owned(),
             Naming::Assigned(path) => text(wanted, path).map_or_else(|| format!("terraform-{own}"), Into::into),
             Naming::Attached => parent.clone().unwrap_or_default(),
+            Naming::Binding(paths) => paths.iter().map(|path| field(path)).collect::<Vec<_>>().join(" "),
         };
         Address { kind: self, place, parent, name }
     }
@@ -164,6 +198,11 @@ impl Kind {
 
     pub fn is_forced(&self, resource: &Resource) -> bool {
         self.force.is_some_and(|force| is_true(&resource.fields, force))
+    }
+
+    /// provider-kafka is not built with upjet: its calls are synchronous, and it late-initialises nothing.
+    pub fn is_upjet(&self) -> bool {
+        !self.service.ends_with(".kafka")
     }
 
     fn key(&self) -> (&str, &str) {
@@ -200,6 +239,17 @@ impl fmt::Debug for Kind {
 /// The numbers in a version, for comparing: `8.0.36` or `MYSQL_8_0`.
 pub(super) fn version_numbers(version: &str) -> Vec<u64> {
     version.split(['.', '_']).filter_map(|part| part.parse().ok()).collect()
+}
+
+/// Refuses a number, or a duration such as `600s`, that is out of range.
+pub(super) fn within(fields: &Value, path: &str, range: RangeInclusive<u64>) -> Result<(), String> {
+    let number = |value: &Value| value.as_u64().or_else(|| value.as_str()?.strip_suffix('s')?.parse().ok());
+    match at(fields, path) {
+        Some(value) if !number(value).is_some_and(|number| range.contains(&number)) => {
+            Err(format!("invalid value for {path}: {value} is not in {range:?}"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Connection details that are copies of fields of `atProvider`.

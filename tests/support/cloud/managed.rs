@@ -68,6 +68,11 @@ pub fn provider_config(mr: &Value) -> &str {
     text(mr, "spec.providerConfigRef.name").unwrap_or("default")
 }
 
+/// The `projectID` of the MR's ProviderConfig.
+pub fn default_project(mr: &Value) -> String {
+    format!("{}-project", provider_config(mr))
+}
+
 pub fn annotation<'a>(mr: &'a Value, key: &str) -> Option<&'a str> {
     mr["metadata"]["annotations"][key].as_str().filter(|value| !value.is_empty())
 }

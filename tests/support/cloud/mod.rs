@@ -1,17 +1,18 @@
-//! A played Upbound provider and the cloud behind it, over plain JSON.
+//! The played providers and the clouds behind them, over plain JSON.
 //!
 //! [`Cloud::reconcile`] is one reconcile of one managed resource (MR) of either scope, and
 //! [`Cloud::finalize`] is one attempt at its deletion. The caller plays the API server: it stores
 //! what they changed, and raises `metadata.generation` when the spec changed.
 //!
 //! The behaviour follows the providers' source and the clouds' documentation. It was never
-//! compared with a real cloud. A new kind is a row in `aws.rs` or `gcp.rs`.
+//! compared with a real cloud. A new kind is a row in `aws/`, `gcp/` or `kafka.rs`.
 #![allow(dead_code, unused_imports, reason = "two suites include this module, and each uses a part of it")]
 
 mod api;
 mod aws;
 mod gcp;
 mod json;
+mod kafka;
 mod kind;
 mod managed;
 mod provider;
@@ -22,7 +23,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-pub use json::{at, put, remove, text};
+pub use aws::ACCOUNT;
+pub use json::{at, items, put, remove, text};
 pub use kind::{Holds, Kind, Naming};
 pub use managed::{Action, allows, condition, external_name, time};
 pub use resource::{Address, Call, Change, Effect, Resource, Snapshot};
@@ -36,6 +38,8 @@ pub struct Cloud {
     /// Error messages, by the call and the cloud name that they strike.
     faults: BTreeMap<(Call, String), String>,
     held: BTreeSet<String>,
+    /// Names that a deletion has made unusable, until they are healed.
+    blocked: BTreeSet<Address>,
     /// What the provider's process knows of each MR, by uid.
     memory: BTreeMap<String, provider::Memory>,
     /// The source of serial numbers, ids, passwords and times.
@@ -63,15 +67,17 @@ impl Cloud {
         self.held.insert(name.into());
     }
 
-    /// Ends the failures and the hold on this cloud name.
+    /// Ends the failures and the hold on this cloud name, and the wait after its deletion.
     pub fn heal(&mut self, name: &str) {
         self.faults.retain(|(_, struck), _| struck != name);
         self.held.remove(name);
+        self.blocked.retain(|address| address.name != name);
     }
 
     pub fn heal_all(&mut self) {
         self.faults.clear();
         self.held.clear();
+        self.blocked.clear();
     }
 
     /// The provider forgets the passwords that it saw and the creations that it started.
@@ -109,9 +115,10 @@ impl Cloud {
         &self.resources
     }
 
-    /// The resource of this Kubernetes kind (`Instance`, `BucketPolicy`) and cloud name, wherever it is.
+    /// The resource of this Kubernetes kind (`BucketPolicy`, or in full `Instance.rds.aws`) and cloud name, wherever it is.
     pub fn find(&self, kind: &str, name: &str) -> Option<(&Address, &Resource)> {
-        self.resources.iter().find(|(address, _)| address.kind.name == kind && address.name == name)
+        let is_kind = |found: &Kind| found.name == kind || format!("{found:?}") == kind;
+        self.resources.iter().find(|(address, _)| address.name == name && is_kind(address.kind))
     }
 
     /// What is inside a resource or attached to it: a bucket's companions, an instance's users.
@@ -119,10 +126,12 @@ impl Cloud {
         self.resources.iter().filter(move |(address, _)| address.is_child_of(parent))
     }
 
-    /// Whether a client could log in to the instance at `address`.
+    /// Whether a client could log in to the instance at `address`. A cache's `username` is "".
     pub fn accepts(&self, address: &Address, username: &str, password: &str) -> bool {
         let works = |resource: &Resource| resource.password.as_deref() == Some(password);
-        self.resources.get(address).is_some_and(|own| text(&own.fields, "username") == Some(username) && works(own))
+        self.resources
+            .get(address)
+            .is_some_and(|own| text(&own.fields, "username").unwrap_or_default() == username && works(own))
             || self.children(address).any(|(child, user)| child.name == username && works(user))
     }
 
@@ -131,9 +140,9 @@ impl Cloud {
         &self.snapshots
     }
 
-    /// Whether any call is set to fail, or any creation is held.
+    /// Whether any call is set to fail, or any creation is held or blocked.
     pub fn has_faults(&self) -> bool {
-        !self.held.is_empty() || !self.faults.is_empty()
+        !self.held.is_empty() || !self.blocked.is_empty() || !self.faults.is_empty()
     }
 
     pub fn is_failing(&self, call: Call) -> bool {

@@ -109,8 +109,8 @@ impl Cloud {
                 memory.creating = Some(Ok(address));
                 return Ok(());
             }
-            Some(outcome) => self.report_creation(mr, outcome.map(drop))?,
-            None => {}
+            Some(outcome) if kind.is_upjet() => self.report_creation(mr, outcome.map(drop))?,
+            _ => {}
         }
         let found = self.read(kind, mr, lookup_id(mr, Some(memory)).as_deref());
         let Some(address) = found.map_err(|error| format!("observe failed: {error}"))? else {
@@ -124,28 +124,35 @@ impl Cloud {
         managed::add_finalizer(mr);
         let password = secrets::password(mr, secrets).to_owned();
         let state = memory.state.get_or_insert_with(|| State::assumed(kind, mr, &password));
-        if allows(mr, Action::LateInitialize) {
+        if kind.is_upjet() && allows(mr, Action::LateInitialize) {
             late_initialise(&mut mr["spec"]["forProvider"], &self.resources[&address].fields);
         }
         let changes = self.journal.len();
         let updated =
             if allows(mr, Action::Update) { self.push(&address, mr, &password, state) } else { Ok(address.clone()) };
-        let shown = self.show(updated.as_ref().unwrap_or(&address), state);
+        let shown = self.show(updated.as_ref().unwrap_or(&address), mr, state);
         state.id = text(&shown, "id").unwrap_or_default().into();
         // An assigned id is saved only along with another write to the object.
         if !matches!(kind.naming, Naming::External) && (first.is_some() || allows(mr, Action::LateInitialize)) {
             annotate(mr, EXTERNAL_NAME, &state.id);
         }
-        publish(kind, mr, &shown, &state.password, secrets)?;
+        let published = match kind.password {
+            Password::Issued(_) => self.resources[&address].password.as_deref().unwrap_or_default(),
+            _ => &state.password,
+        };
+        publish(kind, mr, &shown, published, secrets)?;
 
         let has_acted = updated.is_err() || self.journal.len() > changes;
-        if first.is_some() && !has_acted && !self.full_first_look {
+        if kind.is_upjet() && first.is_some() && !has_acted && !self.full_first_look {
             // Adding the finalizer discards the status that this look filled.
             memory.dozing = first;
             return Ok(());
         }
         mr["status"]["atProvider"] = shown;
         Condition { kind: "Ready", holds: true, reason: "Available", message: None }.set(mr, self.counter);
+        if !kind.is_upjet() {
+            return updated.map(drop).map_err(|error| format!("update failed: {error}"));
+        }
         let failure = updated.err().map(|error| format!("async update failed: {error}"));
         if has_acted || condition(mr, "LastAsyncOperation").is_some() {
             self.report_operation(mr, "AsyncUpdateFailure", failure.as_deref());
@@ -168,7 +175,9 @@ impl Cloud {
             });
             merge(&mut mr["spec"]["forProvider"]["tags"], &tags);
         }
-        if is_true(mr, "spec.forProvider.autoGeneratePassword")
+        if ["autoGeneratePassword", "autoGenerateAuthToken"]
+            .iter()
+            .any(|flag| is_true(&mr["spec"]["forProvider"], flag))
             && secrets::password(mr, secrets).is_empty()
             && let Some((secret, key)) = secrets::password_key(mr)
         {
@@ -198,7 +207,8 @@ impl Cloud {
             restores: restores(kind, &mr["spec"]["forProvider"]),
         });
         let is_retry = condition(mr, "LastAsyncOperation").is_some_and(|last| last["reason"] == "AsyncCreateFailure");
-        let ending = if is_retry && outcome.is_err() { FAILED } else { "crossplane.io/external-create-succeeded" };
+        let has_failed = outcome.is_err() && (is_retry || !kind.is_upjet());
+        let ending = if has_failed { FAILED } else { "crossplane.io/external-create-succeeded" };
         // A real provider stamps every retry. Stamping one keeps a failing MR still.
         if ending != FAILED || managed::annotation(mr, FAILED) != managed::annotation(mr, PENDING) {
             let now = managed::time(self.next());
@@ -206,7 +216,10 @@ impl Cloud {
             annotate(mr, ending, &now);
         }
         Condition { kind: "Ready", holds: false, reason: "Creating", message: None }.set(mr, self.counter);
-        if is_retry {
+        if !kind.is_upjet() {
+            let address = outcome.as_ref().map_err(|error| format!("create failed: {error}"))?;
+            annotate(mr, EXTERNAL_NAME, &address.name);
+        } else if is_retry {
             self.report_creation(mr, outcome.clone().map(drop))?;
         }
         memory.creating = Some(outcome);
@@ -225,7 +238,7 @@ impl Cloud {
             }
             overwrite = true;
         }
-        let is_new = kind.password != Password::None && password != state.password;
+        let is_new = !matches!(kind.password, Password::None | Password::Issued(_)) && password != state.password;
         let address = self.update(address, mr, Extras { password: is_new.then_some(password), overwrite })?;
         state.password = password.into();
         state.restores = asked;
@@ -233,13 +246,19 @@ impl Cloud {
     }
 
     /// `status.atProvider`.
-    fn show(&self, address: &Address, state: &State) -> Value {
+    fn show(&self, address: &Address, mr: &Value, state: &State) -> Value {
         let resource = &self.resources[address];
         let mut shown = resource.fields.clone();
         merge(&mut shown, &(address.kind.computed)(address, resource));
         merge(&mut shown, &state.restores);
         if let Some(tags) = shown.get("tags").cloned() {
             shown["tagsAll"] = tags;
+        }
+        // GCP's `labels` shows only the keys that the MR sends.
+        if let Some(all) = shown.get("labels").cloned() {
+            let sent = &mr["spec"]["forProvider"]["labels"];
+            shown["labels"].as_object_mut().into_iter().for_each(|own| own.retain(|key, _| sent.get(key).is_some()));
+            shown["effectiveLabels"] = all;
         }
         shown
     }
@@ -288,7 +307,7 @@ fn watched(mr: &Value) -> Value {
 fn late_initialise(wanted: &mut Value, actual: &Value) {
     for (key, value) in actual.as_object().into_iter().flatten().filter(|(_, value)| !is_zero(value)) {
         match wanted.get_mut(key) {
-            Some(_) if !value.is_object() || key == "tags" || key == "userLabels" => {}
+            Some(_) if !value.is_object() || ["tags", "labels", "userLabels"].contains(&key.as_str()) => {}
             Some(block) => late_initialise(block, value),
             None if value.is_object() => {
                 wanted[key] = object();
@@ -310,7 +329,7 @@ fn publish(kind: &Kind, mr: &Value, shown: &Value, password: &str, secrets: &mut
     }
     let mut details = (kind.connection)(shown);
     if kind.password != Password::None {
-        details.extend(["password", "attribute.password"].map(|key| (key, password.to_owned())));
+        details.extend(kind.password_keys.iter().map(|key| (*key, password.to_owned())));
     }
     secret.data.extend(details.into_iter().map(|(key, value)| (key.to_owned(), value)));
     Ok(())

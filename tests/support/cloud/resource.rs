@@ -10,7 +10,8 @@ use super::kind::Kind;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Address {
     pub kind: &'static Kind,
-    /// Where the name is unique: an account and region, a project, or "" for the whole world.
+    /// Where the name is unique: an account and region, a project with or without a location, a Kafka
+    /// cluster, or "" for the whole world.
     pub place: String,
     /// The name of the resource that this one is inside or attached to.
     pub parent: Option<String>,
@@ -53,7 +54,7 @@ pub struct Resource {
     pub fields: Value,
     /// The password that is really in force.
     pub password: Option<String>,
-    /// Whether a bucket has objects in it.
+    /// Whether it has objects, images or tables in it.
     pub occupied: bool,
     /// The uid of the MR that made it. None for a seeded one.
     pub creator: Option<String>,

@@ -22,7 +22,7 @@ pub struct Secret {
 
 pub type Secrets = BTreeMap<SecretName, Secret>;
 
-pub(super) const PASSWORD_REF: &str = "spec.forProvider.passwordSecretRef";
+const PASSWORD_REFS: [&str; 2] = ["spec.forProvider.passwordSecretRef", "spec.forProvider.authTokenSecretRef"];
 pub(super) const CONNECTION_REF: &str = "spec.writeConnectionSecretToRef";
 
 impl SecretName {
@@ -40,12 +40,12 @@ impl SecretName {
 
 /// The Secrets that a reconcile of `mr` may touch.
 pub fn secrets_of(mr: &Value) -> Vec<SecretName> {
-    [PASSWORD_REF, CONNECTION_REF].iter().filter_map(|path| SecretName::at(mr, path)).collect()
+    PASSWORD_REFS.iter().chain(&[CONNECTION_REF]).filter_map(|path| SecretName::at(mr, path)).collect()
 }
 
 /// The Secret and the key that `mr` takes its password from.
 pub fn password_key(mr: &Value) -> Option<(SecretName, &str)> {
-    Some((SecretName::at(mr, PASSWORD_REF)?, text(at(mr, PASSWORD_REF)?, "key")?))
+    PASSWORD_REFS.iter().find_map(|path| Some((SecretName::at(mr, path)?, text(at(mr, path)?, "key")?)))
 }
 
 /// A missing reference, Secret or key reads as an empty password, not as an error.

@@ -2,15 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::Cloud;
-use super::json::{at, is_true, text};
-use super::kind::{Holds, Kind, Origin, Password, Place, copied, version_numbers};
-use super::provider::replacement;
-use super::resource::Address;
+use super::super::Cloud;
+use super::super::json::{at, is_true, text};
+use super::super::kind::{Holds, Kind, Origin, Password, Place, copied, version_numbers};
+use super::super::provider::replacement;
+use super::super::resource::Address;
+use super::{CERTIFICATE, invalid};
 
 pub static KINDS: &[&Kind] = &[&INSTANCE, &DATABASE, &USER];
 
-const CERTIFICATE: &str = "-----BEGIN CERTIFICATE-----\ncGxheWVk\n-----END CERTIFICATE-----";
 const NETWORK: &str = "settings.ipConfiguration.privateNetwork";
 const PUBLIC: &str = "settings.ipConfiguration.ipv4Enabled";
 const DISK: &str = "settings.diskSize";
@@ -88,7 +88,6 @@ const USER: Kind = Kind {
 };
 
 fn admit_instance(_: &Cloud, _: &Address, old: Option<&Value>, new: &mut Value) -> Result<(), String> {
-    let invalid = |why: &str| Err(format!("googleapi: Error 400: Invalid request: {why}"));
     let (Some(version), Some(tier)) = (text(new, "databaseVersion"), text(new, "settings.tier")) else {
         return invalid("a version and a tier are required");
     };

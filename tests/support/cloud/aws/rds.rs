@@ -1,55 +1,14 @@
-//! S3 and RDS.
+//! RDS.
 
 use serde_json::{Value, json};
 
-use super::Cloud;
-use super::json::{at, is_true, text};
-use super::kind::{Holds, Kind, Naming, Origin, Password, Place, copied, version_numbers};
-use super::resource::{Address, Resource};
+use super::super::Cloud;
+use super::super::json::{at, is_true, text};
+use super::super::kind::{Holds, Kind, Naming, Origin, Password, copied, version_numbers};
+use super::super::resource::{Address, Resource};
+use super::{ACCOUNT, region};
 
-pub static KINDS: &[&Kind] = &[
-    &BUCKET,
-    &Kind { name: "BucketLifecycleConfiguration", ..COMPANION },
-    &Kind { name: "BucketOwnershipControls", ..COMPANION },
-    &Kind { name: "BucketPolicy", ..COMPANION },
-    &Kind { name: "BucketPublicAccessBlock", ..COMPANION },
-    &Kind { name: "BucketServerSideEncryptionConfiguration", ..COMPANION },
-    &Kind { name: "BucketVersioning", admit: admit_versioning, ..COMPANION },
-    &INSTANCE,
-    &PARAMETER_GROUP,
-];
-
-const ACCOUNT: &str = "111122223333";
-
-const BUCKET: Kind = Kind {
-    service: "s3.aws",
-    name: "Bucket",
-    holds: Holds::Data,
-    place: Place::World,
-    tags: Some("tags"),
-    fixed: &["region", "objectLockEnabled"],
-    force: Some("forceDestroy"),
-    computed: |address, bucket| {
-        let (name, region) = (&address.name, region(bucket));
-        json!({
-            "id": name,
-            "arn": format!("arn:aws:s3:::{name}"),
-            "bucketRegion": region,
-            "bucketRegionalDomainName": format!("{name}.s3.{region}.amazonaws.com"),
-        })
-    },
-    connection: |shown| copied(shown, &[("id", "id"), ("arn", "arn"), ("region", "region")]),
-    ..Kind::PLAIN
-};
-
-const COMPANION: Kind = Kind {
-    service: "s3.aws",
-    place: Place::World,
-    naming: Naming::Attached,
-    parent: Some((&BUCKET, "bucket")),
-    fixed: &["bucket", "region"],
-    ..Kind::PLAIN
-};
+pub static KINDS: &[&Kind] = &[&INSTANCE, &PARAMETER_GROUP];
 
 const INSTANCE: Kind = Kind {
     service: "rds.aws",
@@ -124,18 +83,6 @@ const PARAMETER_GROUP: Kind = Kind {
     computed: |address, group| json!({"id": address.name, "arn": format!("arn:aws:rds:{}:{ACCOUNT}:pg:{}", region(group), address.name)}),
     ..Kind::PLAIN
 };
-
-fn region(resource: &Resource) -> &str {
-    text(&resource.fields, "region").unwrap_or_default()
-}
-
-fn admit_versioning(_: &Cloud, _: &Address, old: Option<&Value>, new: &mut Value) -> Result<(), String> {
-    let is_off = |fields| text(fields, "versioningConfiguration.status") == Some("Disabled");
-    if is_off(new) && old.is_some_and(|old| !is_off(old)) {
-        return Err("versioning_configuration.status cannot be updated to 'Disabled'".into());
-    }
-    Ok(())
-}
 
 fn admit_instance(cloud: &Cloud, address: &Address, old: Option<&Value>, new: &mut Value) -> Result<(), String> {
     if let Some(missing) = ["engine", "username", "allocatedStorage"].iter().find(|field| at(new, field).is_none()) {
