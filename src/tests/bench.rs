@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{crds, suites};
+use crate::catalog::{CATALOG, Entry};
 use crate::engine::compose;
 use crate::model::{Condition, Diagnostic, Document, Observed, Outcome, Request, Selector, Target, merge, put};
 
@@ -30,7 +31,8 @@ pub struct Bench {
     pub provider_installed: bool,
     /// How many calls the last reconcile took.
     pub calls: usize,
-    draws: u8,
+    /// Makes each call's random bytes differ.
+    pub draws: u8,
 }
 
 impl Bench {
@@ -65,6 +67,27 @@ impl Bench {
             calls: 0,
             draws: 0,
         }
+    }
+
+    /// A claim of a catalog entry, with what the kind and the cloud require.
+    pub fn of(entry: &Entry, namespaced: bool) -> Self {
+        let [claim, in_namespace] = Self::both(entry.kind.name, "");
+        let mut bench = if namespaced { in_namespace } else { claim };
+        for (name, parameter) in entry.schema.properties().iter().filter(|(_, parameter)| parameter.required) {
+            bench.xr["spec"]["parameters"][name] =
+                parameter.structural()["enum"].get(0).cloned().unwrap_or(json!("id"));
+        }
+        let mut input =
+            yaml("{aws: {accountId: '111122223333'}, gcp: {project: my-project}, kafka: {bootstrapServers: 'b:9092'}}");
+        input["provider"] = json!(entry.service.provider);
+        bench.input = Some(input);
+        bench
+    }
+
+    /// `of` the entry with this kind and cloud.
+    pub fn on(provider: &str, kind: &str, parameters: &str) -> Self {
+        let entry = CATALOG.iter().find(|entry| entry.kind.name == kind && entry.service.provider.as_str() == provider);
+        Self::of(entry.unwrap(), false).ask(parameters)
     }
 
     pub fn both(kind: &str, parameters: &str) -> [Self; 2] {
@@ -207,16 +230,23 @@ impl Bench {
                 continue;
             }
             let mut actual = object["spec"]["forProvider"].clone();
-            if let Some(name) = actual["passwordSecretRef"]["name"].as_str() {
+            let details = self.details.entry(key.clone()).or_default();
+            let made_by_the_cloud = ["attribute.auth_string", "server_ca_certs_0_cert", "serverCACertificateCert"];
+            details.extend(made_by_the_cloud.map(|key| (key.into(), "from-the-cloud".into())));
+            let references = [("passwordSecretRef", "password"), ("authTokenSecretRef", "attribute.auth_token")];
+            if let Some((name, published)) =
+                references.into_iter().find_map(|(field, key)| Some((actual[field]["name"].as_str()?, key)))
+            {
                 let stored = secrets.iter().find(|secret| secret["metadata"]["name"] == name);
                 let stored = stored.and_then(|secret| crate::engine::secret_value(&secret.clone().into(), "password"));
                 let password = stored.unwrap_or_else(|| format!("{PASSWORD}-of-{name}"));
-                self.details.entry(key.clone()).or_default().insert("password".into(), password);
+                details.insert(published.into(), password);
             }
             merge(
                 &mut actual,
                 yaml(
-                    "{id: an-id, address: db.example, port: 5432, publicIpAddress: 192.0.2.1, privateIpAddress: 10.0.0.3, connectionName: 'p:r:n'}",
+                    "{id: an-id, address: db.example, port: 5432, publicIpAddress: 192.0.2.1, privateIpAddress: 10.0.0.3, connectionName: 'p:r:n',
+                  arn: 'arn:x', host: db.example, primaryEndpointAddress: db.example, repositoryUrl: ecr.example/orders}",
                 ),
             );
             object["status"] = json!({"atProvider": actual, "conditions": [{"type": "Ready", "status": "True"}, {"type": "Synced", "status": "True"}]});

@@ -5,7 +5,12 @@ mod crds;
 #[path = "../../tests/support/suites.rs"]
 mod suites;
 
+mod access;
+mod aws;
 mod bench;
+mod catalog;
+mod gcp;
+mod kafka;
 mod conventions;
 mod deletion;
 mod live;

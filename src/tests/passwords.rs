@@ -31,7 +31,7 @@ fn a_user_is_observed_without_a_password_and_gets_one_only_from_a_stored_secret(
         ("instance password", None, 0),
         (all, Some(false), 0),
         (all, Some(true), 0),
-        (all, Some(true), 9),
+        (all, Some(true), 10),
     ];
     assert_eq!(steps, expected.map(|(keys, has_password, published)| (keys.to_owned(), has_password, published)));
     assert!(password(&bench).len() == 32 && password(&bench).chars().all(|c| c.is_ascii_alphanumeric()));

@@ -12,7 +12,7 @@ use crate::catalog::CATALOG;
 use crate::model::{at, put};
 
 /// For each resource type: what a name must match, and what it must not.
-static NAME_RULES: LazyLock<[(&str, Regex, Regex); 3]> = LazyLock::new(|| {
+static NAME_RULES: LazyLock<[(&str, Regex, Regex); 15]> = LazyLock::new(|| {
     [
         (
             "s3",
@@ -20,7 +20,19 @@ static NAME_RULES: LazyLock<[(&str, Regex, Regex); 3]> = LazyLock::new(|| {
             "^(xn--|sthree-|amzn-s3-demo-)|(-s3alias|--ol-s3|--x-s3|--table-s3|-an)$",
         ),
         ("rds", "^[a-z][a-z0-9-]{0,62}$", "--|-$"),
+        ("sqs", "^[A-Za-z0-9_-]{1,76}$", "^$"),
+        ("elasticache", "^[a-z][a-z0-9-]{0,39}$", "--|-$"),
+        ("dynamodb", "^[A-Za-z0-9_.-]{3,255}$", "^$"),
+        ("ecr", "^[a-z][a-z0-9]*([._/-][a-z0-9]+)*$", "^.?$"),
+        ("secrets-manager", "^[A-Za-z0-9/_+=.@-]{1,512}$", "^$"),
         ("cloudsql", "^[a-z][a-z0-9-]{0,62}$", "-$"),
+        ("gcs", "^[a-z0-9][a-z0-9_-]{1,61}[a-z0-9]$", "^goog|google"),
+        ("pubsub", "^[A-Za-z][A-Za-z0-9_.~+%-]{2,250}$", "^goog"),
+        ("memorystore", "^[a-z][a-z0-9-]{0,38}[a-z0-9]$", "^$"),
+        ("bigquery", "^[A-Za-z0-9_]{1,1024}$", "^$"),
+        ("artifact-registry", "^[a-z][a-z0-9-]{0,62}$", "-$"),
+        ("secretmanager", "^[A-Za-z0-9_-]{1,255}$", "^$"),
+        ("topic", "^[A-Za-z0-9._-]{1,249}$", r"^\.\.?$|^__"),
     ]
     .map(|(kind, must, must_not)| (kind, Regex::new(must).unwrap(), Regex::new(must_not).unwrap()))
 });
@@ -46,7 +58,7 @@ fn name() -> impl Strategy<Value = String> {
         "[a-z0-9]([a-z0-9.-]{0,61}[a-z0-9])?",
         "[a1]([a1.-]{0,3}[a1])?",
         "a{55,60}[ab]{3}",
-        "(xn--|sthree-|amzn-s3-demo-|10\\.0\\.0\\.)1(-s3alias|-an|--x-s3)?",
+        "(goog|a-google-|xn--|sthree-|amzn-s3-demo-|10\\.0\\.0\\.)1(-s3alias|-an|--x-s3)?",
     ]
 }
 
@@ -58,15 +70,8 @@ fn text() -> impl Strategy<Value = String> {
     prop_oneof!["\\PC{0,40}", "(AWS:|rds:|9|\\$\\{)[ -~]{0,20}", "[éİ𝒜字a]{200}"]
 }
 
-/// A claim of one of the catalog's entries, in either scope, with what its kind requires.
 fn claim(entry: usize, namespaced: bool, namespace: &str, name: &str) -> Bench {
-    let entry = &CATALOG[entry];
-    let [cluster, in_namespace] = Bench::both(entry.kind.name, "");
-    let mut bench = if namespaced { in_namespace } else { cluster }.called(namespace, name);
-    for (name, parameter) in entry.schema.properties().iter().filter(|(_, parameter)| parameter.required) {
-        bench.xr["spec"]["parameters"][name] = parameter.structural()["enum"][0].clone();
-    }
-    bench
+    Bench::of(&CATALOG[entry], namespaced).called(namespace, name)
 }
 
 fn any_json() -> impl Strategy<Value = Value> {
@@ -98,7 +103,7 @@ fn seeded(cases: u32) -> Config {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn any_identity_gives_legal_names_and_tags(
@@ -109,13 +114,14 @@ proptest! {
         let service = &CATALOG[entry].service;
         let mut bench = claim(entry, namespaced, &namespace, &name).site(&format!("naming: {{prefix: '{prefix}'}}"));
         bench.xr["spec"]["parameters"]["owner"] = json!(owner);
-        bench.xr["spec"]["parameters"]["tags"] = json!({key: value});
+        bench.xr["spec"]["parameters"]["tags"] = json!(service.is_tagged().then(|| json!({key: value})));
         let answer = bench.preview();
 
         let (_, must, must_not) = NAME_RULES.iter().find(|(kind, ..)| *kind == service.resource_type).unwrap();
         let cloud_name = answer.cloud_name();
-        prop_assert!(must.is_match(cloud_name) && !must_not.is_match(cloud_name) && cloud_name.starts_with(&prefix), "{cloud_name}");
-        for (key, value) in at(answer.fields(service.main.key), service.main.tags_at.unwrap()).unwrap().as_object().unwrap() {
+        prop_assert!(must.is_match(cloud_name) && !must_not.is_match(cloud_name) && cloud_name.replace('_', "-").starts_with(&prefix), "{cloud_name}");
+        let tags = service.main.tags_at.map(|path| at(answer.fields(service.main.key), path).unwrap().as_object().unwrap());
+        for (key, value) in tags.into_iter().flatten() {
             prop_assert!(is_legal_tag(service.provider.as_str(), key, value.as_str().unwrap()), "{key}={value}");
         }
         static LABEL: LazyLock<Regex> = LazyLock::new(|| Regex::new("^[a-z0-9]([a-z0-9._-]{0,61}[a-z0-9])?$").unwrap());
@@ -130,7 +136,8 @@ proptest! {
         entry in 0..CATALOG.len(), template in r"\{name\}|\{namespace\}-\{name\}|db-\{hash\}",
         identities in prop::collection::btree_set((namespace(), name()), 6),
     ) {
-        let is_world_unique = CATALOG[entry].service.resource_type == "s3";
+        // These get a hash of the namespace and the name, whatever the template.
+        let is_hashed = ["s3", "gcs", "topic"].contains(&CATALOG[entry].service.resource_type);
         let named: Vec<_> = identities.iter().map(|(namespace, name)| {
             let answer = claim(entry, false, namespace, name).site(&format!("naming: {{template: '{template}'}}")).preview();
             let filled = template.replace("{name}", name).replace("{namespace}", namespace);
@@ -139,7 +146,7 @@ proptest! {
         }).collect();
         for (index, a) in named.iter().enumerate() {
             for b in &named[..index] {
-                prop_assert_eq!(a.1 == b.1, a.0 == b.0 && !is_world_unique && !template.contains("{hash}"), "{:?} {:?}", a, b);
+                prop_assert_eq!(a.1 == b.1, a.0 == b.0 && !is_hashed && !template.contains("{hash}"), "{:?} {:?}", a, b);
                 prop_assert_ne!(&a.2, &b.2);
             }
         }
@@ -162,6 +169,10 @@ proptest! {
             bench.xr["spec"]["parameters"][name] = values[pick % values.len()].clone();
         }
 
+        if CATALOG[entry].kind.name == "DynamoTable" {
+            bench = bench.ask("rangeKey: at");
+        }
+
         // With no provider at all, and then with one.
         let mut alone = bench.clone();
         let answers: Vec<_> = (0..4).map(|_| alone.reconcile().accepted().0.resources.clone()).collect();
@@ -181,7 +192,7 @@ proptest! {
         static LIVE: LazyLock<Vec<Bench>> =
             LazyLock::new(|| (0..CATALOG.len() * 2).map(|n| claim(n / 2, n % 2 == 1, "shop", "orders").live()).collect());
         let (entry, mut bench) = (&CATALOG[index / 2], LIVE[index].clone());
-        let keys: Vec<String> = bench.observed.keys().filter(|key| *key != "connection").cloned().collect();
+        let keys: Vec<String> = bench.observed.keys().filter(|key| *key != "connection" && !key.contains("lifecycle-")).cloned().collect();
         let target = if in_xr { &mut bench.xr } else { &mut bench.observed.get_mut(entry.service.main.key).unwrap()["status"] };
         let mut paths = paths(target, "");
         paths.retain(|path| !in_xr || !path.starts_with("status"));

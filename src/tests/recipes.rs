@@ -1,9 +1,8 @@
-//! The traps that each service has.
+//! The traps of S3, RDS and Cloud SQL.
 
 use serde_json::json;
 
 use super::bench::{Bench, yaml};
-use crate::catalog::CATALOG;
 
 fn rds(parameters: &str) -> Bench {
     Bench::claim("RDSInstance", parameters)
@@ -11,19 +10,6 @@ fn rds(parameters: &str) -> Bench {
 
 fn sql(parameters: &str) -> Bench {
     Bench::claim("CloudSQLInstance", "engine: POSTGRES_16, project: my-project").ask(parameters)
-}
-
-#[test]
-fn every_recipe_publishes_its_documented_keys_in_both_scopes() {
-    for entry in CATALOG.iter() {
-        let required = if entry.kind.name == "CloudSQLInstance" { "engine: POSTGRES_16" } else { "" };
-        for mut bench in Bench::both(entry.kind.name, required) {
-            bench.details.insert("instance".into(), [("serverCACertificateCert".into(), "PEM".into())].into());
-            let mut documented = entry.service.connection_keys.to_vec();
-            documented.sort_unstable();
-            assert_eq!(bench.live().connection().keys().collect::<Vec<_>>(), documented);
-        }
-    }
 }
 
 #[test]

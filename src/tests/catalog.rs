@@ -1,0 +1,134 @@
+//! What holds for every entry, and for a portable kind on each of its clouds.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use super::bench::Bench;
+use crate::catalog::{self, CATALOG};
+
+#[test]
+fn every_entry_publishes_its_documented_keys_and_can_delete_nothing() {
+    for (entry, namespaced) in CATALOG.iter().flat_map(|entry| [(entry, false), (entry, true)]) {
+        let mut live = Bench::of(entry, namespaced).live();
+        let documented: BTreeSet<_> = entry.service.connection_keys.iter().map(|key| key.to_string()).collect();
+        assert_eq!(live.connection().into_keys().collect::<BTreeSet<_>>(), documented);
+        assert_eq!((live.reconcile().deleting().len(), live.calls), (0, 1), "{}", entry.service.title);
+    }
+}
+
+#[test]
+fn a_portable_kind_has_the_same_core_keys_on_every_cloud_and_stays_on_its_own() {
+    let core = [
+        ("StorageBucket", "bucket location provider type uri"),
+        ("DatabaseClaim", "database host password port provider type uri username"),
+        ("MessageQueue", "deadLetterUri location provider queue type uri"),
+        ("Cache", "host password port provider type uri"),
+        ("ContainerRegistry", "host location provider type uri"),
+        ("SecretVault", "location provider secret type uri"),
+    ];
+    let portable = catalog::kinds().filter(|entry| catalog::entries_of(&entry.kind).count() > 1);
+    assert_eq!(portable.map(|entry| entry.kind.name).collect::<Vec<_>>(), core.map(|(kind, _)| kind));
+    for (kind, keys) in core {
+        let [aws, gcp] = ["aws", "gcp"].map(|cloud| Bench::on(cloud, kind, "").live());
+        let shared: Vec<_> = aws.connection().into_keys().filter(|key| gcp.connection().contains_key(key)).collect();
+        assert_eq!(shared.join(" "), keys);
+        for (live, other) in [(&aws, &gcp), (&gcp, &aws)] {
+            Bench { input: other.input.clone(), ..live.clone() }.peek().refused(&["another cloud needs a new claim"]);
+        }
+    }
+}
+
+#[test]
+fn a_refused_move_is_disarmed_with_its_own_clouds_fields() {
+    let mut moved = Bench::on("aws", "DatabaseClaim", "deletionPolicy: Delete").live().ask("deletionPolicy: Orphan");
+    moved.input.as_mut().unwrap()["provider"] = json!("gcp");
+    assert!(moved.peek().sends("instance", "deletionProtection: true, settings: null").deleting().is_empty());
+}
+
+#[test]
+fn what_a_cloud_cannot_honour_is_refused_by_name() {
+    let cases = [
+        ("aws", "MessageQueue", "messageRetentionSeconds: 1209601"),
+        ("gcp", "MessageQueue", "messageRetentionSeconds: 599"),
+        ("gcp", "MessageQueue", "visibilityTimeoutSeconds: 601"),
+        ("gcp", "MessageQueue", "maxDeliveries: 4"),
+        ("gcp", "DatabaseClaim", "version: '16.4'"),
+        ("gcp", "Cache", "version: '8.0'"),
+        ("aws", "Cache", "version: '7.0'"),
+        ("aws", "Cache", "version: '8'"),
+        ("gcp", "Cache", "passwordRevision: 1"),
+        ("gcp", "SecretVault", "vaultName: /team/keys"),
+        ("aws", "StorageBucket", "location: eu"),
+        ("kafka", "KafkaTopic", "location: us-east-1"),
+        ("kafka", "KafkaTopic", "tags: {a: b}"),
+    ];
+    for (cloud, kind, parameter) in cases {
+        let name = parameter.split(':').next().unwrap();
+        Bench::on(cloud, kind, parameter).preview().refused(&[&format!("spec.parameters.{name}: ")]);
+    }
+}
+
+#[test]
+fn naming_the_engine_never_brings_in_the_default_version() {
+    for (cloud, field, [old, new]) in
+        [("aws", "engineVersion", ["'15'", "'16'"]), ("gcp", "databaseVersion", ["POSTGRES_15", "POSTGRES_16"])]
+    {
+        let live = Bench::on(cloud, "DatabaseClaim", "version: '15'").live().ask("engine: postgres, version: null");
+        live.peek().noted("`version: \"15\"`").sends("instance", &format!("{field}: {old}"));
+        live.clone().ask("version: '16'").peek().sends("instance", &format!("{field}: {new}"));
+        live.ask("engine: mysql, version: '14'")
+            .peek()
+            .refused(&["engine: cannot change", "version: cannot be lowered"]);
+    }
+    Bench::on("gcp", "DatabaseClaim", "engine: mysql, highAvailability: true")
+        .preview()
+        .sends("instance", "databaseVersion: MYSQL_8_4, settings: {availabilityType: REGIONAL, diskSize: 20}");
+}
+
+#[test]
+fn a_default_never_shortens_how_long_anything_is_kept() {
+    let cases = [
+        ("StorageBucket", "expireAfterDays", [0, 7]),
+        ("MessageQueue", "messageRetentionSeconds", [86400, 3600]),
+        ("ContainerRegistry", "expireUntaggedAfterDays", [30, 1]),
+        ("KafkaTopic", "retentionHours", [0, 1]),
+        ("DatabaseClaim", "backupRetentionDays", [30, 2]),
+    ];
+    for (kind, parameter, values) in cases {
+        let [long, short] = values.map(|value| format!("defaults: {{{kind}: {{{parameter}: {value}}}}}"));
+        for entry in CATALOG.iter().filter(|entry| entry.kind.name == kind) {
+            let specs =
+                |bench: &Bench| bench.observed.values().map(|object| object["spec"].clone()).collect::<Vec<_>>();
+            let live = Bench::of(entry, false).site(&long).live();
+            let later = live.clone().site(&short).live();
+            later.peek().noted(&format!("`{parameter}: {}`", values[0]));
+            assert_eq!(specs(&later), specs(&live));
+            assert_ne!(specs(&later.ask(&format!("{parameter}: {}", values[1])).live()), specs(&live));
+        }
+    }
+}
+
+#[test]
+fn a_strangers_dead_letter_queue_is_not_taken_over() {
+    for (cloud, key, tags) in [("aws", "dead-letter-queue", "tags"), ("gcp", "dead-letter-topic", "effectiveLabels")] {
+        let mut bench = Bench::on(cloud, "MessageQueue", "").site("adoption: {namespaces: [shop]}");
+        for _ in 0..2 {
+            bench.reconcile();
+            bench.provide();
+        }
+        let found = bench.finding(key, &json!({"id": "theirs", tags: {"team": "other"}}));
+        let answer = found.peek();
+        assert_eq!(
+            answer.waits("AlreadyExists", &["orders-dlq"]).resource(key)["spec"]["managementPolicies"],
+            json!(["Observe"])
+        );
+        assert!(
+            !answer.is_ready()
+                && !json!(answer.0.resources.values().map(|r| &r.resource).collect::<Vec<_>>())
+                    .to_string()
+                    .contains("deadLetter")
+        );
+        found.annotated("adopt", "orders").live();
+    }
+}
