@@ -3,6 +3,7 @@
 pub mod api;
 mod claim;
 mod control_plane;
+pub mod external_secrets;
 mod kubelet;
 pub mod object;
 mod offering;
@@ -12,6 +13,7 @@ pub mod provider;
 pub mod reconciles;
 pub mod recording;
 pub mod sandbox;
+mod site;
 mod stand_ins;
 pub mod tools;
 pub mod wait;
@@ -57,9 +59,10 @@ impl Cluster {
         Ok(Self { kubelet: Kubelet::start(Arc::clone(&api)), provider: Provider::new(Arc::clone(&api)), api })
     }
 
-    /// Runs the README's second block, and starts the provider.
+    /// Runs the README's second block, completes the settings, and starts the provider.
     pub fn install(&self) -> Result<()> {
         readme_step(1)?;
+        site::complete(self)?;
         self.provider.start()
     }
 

@@ -3,8 +3,10 @@
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use super::object::{Object, entries, read_folder, read_yaml};
+use super::object::{Object, read_folder, read_yaml};
 use super::tools;
+
+const GRANTS: [&str; 3] = ["access", "producers", "consumers"];
 
 /// A Composition, and what it takes to ask for it.
 #[derive(Clone)]
@@ -13,6 +15,8 @@ pub struct Offering {
     pub xrd: Value,
     /// The parameters that the XRD requires, with an example's values.
     required: Map<String, Value>,
+    /// The parameters by which its example grants access.
+    grants: Map<String, Value>,
     index: usize,
 }
 
@@ -20,9 +24,6 @@ impl Offering {
     pub fn all() -> Result<Vec<Self>> {
         let root = tools::checkout();
         let xrds = read_folder(&root.join("xrds"))?;
-        let files = entries(&root.join("examples"))?.into_iter().map(|folder| folder.join("xr.yaml"));
-        let examples =
-            files.filter(|file| file.is_file()).map(|file| read_yaml(&file)).collect::<Result<Vec<_>>>()?.concat();
 
         let offering = |(index, composition): (usize, Value)| {
             let served = &composition["spec"]["compositeTypeRef"];
@@ -30,12 +31,14 @@ impl Offering {
                 api_version(xrd) == served["apiVersion"] && xrd["spec"]["names"]["kind"] == served["kind"]
             };
             let xrd = xrds.iter().find(serves).with_context(|| format!("{} has no XRD", composition.title()))?.clone();
+            let example = read_yaml(&root.join("examples").join(composition.name()).join("xr.yaml"))?.pop();
             let example =
-                examples.iter().find(|xr| xr["apiVersion"] == served["apiVersion"] && xr["kind"] == served["kind"]);
-            let example = &example.with_context(|| format!("{} has no example", xrd.title()))?["spec"]["parameters"];
+                &example.with_context(|| format!("{} has no example", composition.title()))?["spec"]["parameters"];
             let required = parameter_schema(&xrd).items("/required").iter().map(|name| name.text(""));
             let required = required.map(|name| (name.to_owned(), example[name].clone())).collect();
-            Ok(Self { composition, xrd, required, index })
+            let grants = GRANTS.iter().filter_map(|name| Some(((*name).to_owned(), example.get(name)?.clone())));
+            let grants = grants.collect();
+            Ok(Self { composition, xrd, required, grants, index })
         };
         read_folder(&root.join("compositions"))?.into_iter().enumerate().map(offering).collect()
     }
@@ -48,12 +51,24 @@ impl Offering {
         parameter_schema(&self.xrd)
     }
 
+    pub fn selector(&self) -> Value {
+        let labels = &self.composition["metadata"]["labels"];
+        json!({"matchLabels": {"provider": labels["provider"], "resource-type": labels["resource-type"]}})
+    }
+
+    /// As [`Self::manifest`], with its example's grants.
+    pub fn manifest_with_grants(&self, purpose: &str, env: &str) -> Value {
+        let mut manifest = self.manifest(purpose, env);
+        for (name, value) in &self.grants {
+            manifest["spec"]["parameters"][name] = value.clone();
+        }
+        manifest
+    }
+
     /// The least claim, or namespaced XR, that selects this Composition. Its namespace,
     /// `<purpose><number>-<env>-infra`, and so its cloud name, are its own.
     pub fn manifest(&self, purpose: &str, env: &str) -> Value {
-        let labels = &self.composition["metadata"]["labels"];
-        let selector =
-            json!({"matchLabels": {"provider": labels["provider"], "resource-type": labels["resource-type"]}});
+        let selector = self.selector();
         let mut spec = json!({"parameters": self.required, "writeConnectionSecretToRef": {"name": "main-conn"}});
         let names = match self.xrd["spec"].get("claimNames") {
             Some(claim_names) => {

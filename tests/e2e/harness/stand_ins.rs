@@ -49,7 +49,9 @@ fn push_one(cloud: &str, package: &str) -> Result<()> {
             format!("{service}.{cloud}."),
             json!([{"provider": format!("{organization}/{family}"), "version": version}]),
         ),
-        None => (format!("{cloud}."), json!([])),
+        None if name == family => (format!("{cloud}."), json!([])),
+        // A provider without a family has every group.
+        None => (String::new(), json!([])),
     };
 
     let root = tempfile::tempdir()?;
@@ -71,7 +73,8 @@ fn push_one(cloud: &str, package: &str) -> Result<()> {
 fn copy_crds(cloud: &str, group: &str, to: &Path) -> Result<usize> {
     let mut copied = 0;
     for path in entries(&tools::provider_crds().join(cloud))? {
-        if let Some(file) = path.file_name().filter(|file| file.to_string_lossy().starts_with(group)) {
+        let is_wanted = |file: &str| file.starts_with(group) && file.ends_with(".yaml");
+        if let Some(file) = path.file_name().filter(|file| is_wanted(&file.to_string_lossy())) {
             fs::copy(&path, to.join(file))?;
             copied += 1;
         }

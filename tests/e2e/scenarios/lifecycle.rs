@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use crate::cloud::{self, Action, Call, Holds, Kind};
+use crate::cloud::{self, Action, Call};
 use crate::harness::api::named;
 use crate::harness::object::{Object, entries};
 use crate::harness::provider::{Restraint, WITHHELD};
@@ -14,7 +14,7 @@ use crate::harness::tools::checkout;
 use crate::harness::{Claim, Cluster, Offering, wait};
 
 pub fn of_an_orphan(cluster: &Cluster, offering: &Offering) -> Result<()> {
-    let mut manifest = offering.manifest("life", "prod");
+    let mut manifest = offering.manifest_with_grants("life", "prod");
     manifest["spec"]["parameters"]["env"] = json!("prod");
     cluster.provider.restrain(manifest.namespace(), Some(Restraint::Ignore));
     let claim = Claim::apply(cluster, manifest)?;
@@ -25,6 +25,16 @@ pub fn of_an_orphan(cluster: &Cluster, offering: &Offering) -> Result<()> {
     publishes_the_documented_keys(&claim, offering).context("its Secret holds the documented keys")?;
     the_api_server_rejects_bad_edits(&claim, offering).context("the API server rejects bad edits")?;
     the_function_refuses_delete(&claim).context("an edit that the function refuses changes nothing")?;
+    leaves_its_resources_behind(&claim).context("deleting it orphans its resources")
+}
+
+/// Only the steps that depend on the recipe. The others are the engine's, and take most of the time.
+pub fn in_short(cluster: &Cluster, offering: &Offering) -> Result<()> {
+    let claim = Claim::apply(cluster, offering.manifest_with_grants("life", "prod"))?;
+    claim.wait_until_ready()?;
+    claim.managed()?.iter().try_for_each(|mr| mr.condition("Ready", "True").map(drop))?;
+    names_provider_configs_that_exist(&claim).context("its ProviderConfigs are the installed ones")?;
+    publishes_the_documented_keys(&claim, offering).context("its Secret holds the documented keys")?;
     leaves_its_resources_behind(&claim).context("deleting it orphans its resources")
 }
 
@@ -87,7 +97,8 @@ fn is_ready_only_after_its_resources(claim: &Claim) -> Result<()> {
 fn names_provider_configs_that_exist(claim: &Claim) -> Result<()> {
     for mr in claim.managed()? {
         let family = mr.text("/apiVersion").split(['.', '/']).skip(1).take_while(|word| *word != "io");
-        let api_version = format!("{}.io/v1beta1", family.collect::<Vec<_>>().join("."));
+        let family = family.collect::<Vec<_>>().join(".");
+        let api_version = format!("{family}.io/{}", if family.starts_with("kafka.") { "v1alpha1" } else { "v1beta1" });
         let reference = &mr["spec"]["providerConfigRef"];
         let kind = reference["kind"].as_str().unwrap_or("ProviderConfig");
         let namespace = if kind == "ProviderConfig" { mr.namespace() } else { "" };
@@ -139,19 +150,21 @@ fn the_api_server_rejects_bad_edits(claim: &Claim, offering: &Offering) -> Resul
     rejects("env", "dev", "cannot change")
 }
 
+/// All that the function decides about each managed resource.
+pub fn specs(claim: &Claim) -> Result<BTreeMap<String, Value>> {
+    let state = |mr: Value| {
+        (mr.title(), json!([mr.uid(), mr["metadata"]["labels"], mr["metadata"]["annotations"], mr["spec"]]))
+    };
+    Ok(claim.managed()?.into_iter().map(state).collect())
+}
+
 /// Only the function knows that the env is protected.
 fn the_function_refuses_delete(claim: &Claim) -> Result<()> {
-    let specs = || -> Result<BTreeMap<String, Value>> {
-        let state = |mr: Value| {
-            (mr.title(), json!([mr.uid(), mr["metadata"]["labels"], mr["metadata"]["annotations"], mr["spec"]]))
-        };
-        Ok(claim.managed()?.into_iter().map(state).collect())
-    };
     claim.wait_until_still()?;
-    let before = specs()?;
+    let before = specs(claim)?;
     claim.edit(json!({"deletionPolicy": "Delete", "tags": {"edited": "yes"}}))?;
     claim.wait_for("Accepted", "False", "deletionPolicy")?;
-    let after = specs()?;
+    let after = specs(claim)?;
     ensure!(after == before, "the managed resources were {before:#?}\nand are {after:#?}");
 
     // The tag arrives once the refused part is gone, so the refusal is what held it back.
@@ -160,17 +173,23 @@ fn the_function_refuses_delete(claim: &Claim) -> Result<()> {
     claim.wait_until_ready()
 }
 
+/// All but its grants, which go even under Orphan.
 fn leaves_its_resources_behind(claim: &Claim) -> Result<()> {
     let provider = &claim.cluster.provider;
-    let mut kept = Vec::new();
+    let (mut kept, mut grants) = (Vec::new(), Vec::new());
     for mr in claim.managed()? {
-        let kind = Kind::of(&mr).with_context(|| format!("{} is not played", mr.title()))?;
-        if matches!(kind.holds, Holds::Data | Holds::Setting) {
-            let address = provider.cloud(|cloud| cloud.resolve(&mr));
-            kept.push((address.with_context(|| format!("{} is not in the cloud", mr.title()))?, mr));
+        let address = provider.cloud(|cloud| cloud.resolve(&mr));
+        let address = address.with_context(|| format!("{} is not in the cloud", mr.title()))?;
+        if mr.text("/metadata/annotations/crossplane.io~1composition-resource-name").starts_with("grant-") {
+            grants.push(address);
+        } else {
+            kept.push((address, mr));
         }
     }
     claim.delete()?;
+    for address in grants {
+        ensure!(!provider.cloud(|cloud| cloud.resources().contains_key(&address)), "the grant {address} remains");
+    }
     for (address, mr) in kept {
         let last = provider.departed(&mr).with_context(|| format!("the provider never saw {} go", mr.title()))?;
         ensure!(

@@ -1,12 +1,16 @@
 //! The list of scenarios. A new one is a function of the cluster and a line here.
 
+mod access;
 mod lifecycle;
 mod packages;
 mod per_domain;
+mod portability;
 mod stability;
+mod walkthrough;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use crate::harness::object::Object;
 use crate::harness::{Cluster, Offering};
 
 /// When a scenario runs. The phases follow one another in this order.
@@ -19,6 +23,9 @@ pub enum Phase {
     /// By itself, so it may change the settings or stop the function.
     Alone,
 }
+
+/// The kinds whose Compositions go through every step of the lifecycle.
+const IN_FULL: [&str; 3] = ["StorageBucket", "RDSInstance", "CloudSQLInstance"];
 
 type Body = Box<dyn FnOnce(&Cluster) -> Result<()> + Send>;
 
@@ -40,7 +47,42 @@ pub fn all() -> Result<Vec<Scenario>> {
     ];
     for offering in Offering::all()? {
         let name = format!("lifecycle::{}", offering.name());
-        all.push(scenario(Phase::Together, &name, move |cluster| lifecycle::of_an_orphan(cluster, &offering)));
+        let in_full = IN_FULL.iter().any(|kind| offering.xrd.text("/spec/names/kind").ends_with(kind));
+        let run = if in_full { lifecycle::of_an_orphan } else { lifecycle::in_short };
+        all.push(scenario(Phase::Together, &name, move |cluster| run(cluster, &offering)));
+    }
+    all.extend(across_the_catalog()?);
+    Ok(all)
+}
+
+fn across_the_catalog() -> Result<Vec<Scenario>> {
+    let offerings = Offering::all()?;
+    let offering = |name: &str| {
+        offerings.iter().find(|each| each.name() == name).cloned().with_context(|| format!("no Composition {name}"))
+    };
+    let on = |name: &str, composition, run: fn(&Cluster, &Offering) -> Result<()>| {
+        offering(composition).map(|offering| scenario(Phase::Together, name, move |cluster| run(cluster, &offering)))
+    };
+    let mut all = vec![
+        scenario(Phase::Together, "walkthrough::in_the_services_namespace", walkthrough::in_the_services_namespace),
+        scenario(Phase::Together, "walkthrough::from_the_domains_namespace", walkthrough::from_the_domains_namespace),
+        on("access::is_revoked_from_an_aws_policy", "message-queue-aws", access::is_revoked_from_an_aws_policy)?,
+        on(
+            "access::is_revoked_from_a_gcp_member",
+            "storage-bucket-gcp-namespaced",
+            access::is_revoked_from_a_gcp_member,
+        )?,
+        on("access::is_revoked_from_a_kafka_acl", "kafka-topic-kafka", access::is_revoked_from_a_kafka_acl)?,
+    ];
+    for (from, to) in [("database-claim-aws", "database-claim-gcp"), ("cache-gcp-namespaced", "cache-aws-namespaced")] {
+        let (name, from, to) = (format!("portability::no_move::{from}"), offering(from)?, offering(to)?);
+        all.push(scenario(Phase::Together, &name, move |cluster| portability::refuses_a_move(cluster, &from, &to)));
+    }
+    for pair in portability::pairs(&offerings) {
+        let name = format!("portability::same_keys::{}", pair[0].name().replace("-aws", ""));
+        all.push(scenario(Phase::Together, &name, move |cluster| {
+            portability::gives_the_same_core_keys(cluster, &pair)
+        }));
     }
     Ok(all)
 }

@@ -45,7 +45,8 @@ pub fn work_as_plain_manifests(cluster: &Cluster) -> Result<()> {
     uninstall(cluster, &KINDS)?;
     wait::until("the providers' CRDs are gone", || {
         let served = kubectl("api-resources --output=name").run()?;
-        let left: Vec<_> = served.lines().filter(|name| name.ends_with(".upbound.io")).collect();
+        let left: Vec<_> =
+            served.lines().filter(|name| name.ends_with(".upbound.io") || name.contains(".kafka.")).collect();
         ensure!(left.is_empty(), "{left:?} remain");
         Ok(())
     })
@@ -76,8 +77,10 @@ pub fn have_their_runtime_configs(cluster: &Cluster) -> Result<()> {
         }
     }
     for cloud in clouds()? {
-        let providers = cluster.api.list(PACKAGES, "Provider")?;
-        for provider in providers.iter().filter(|provider| provider.name().contains(&format!("provider-{cloud}-"))) {
+        let mut providers = cluster.api.list(PACKAGES, "Provider")?;
+        providers.retain(|provider| provider.name().contains(&format!("provider-{cloud}")));
+        ensure!(!providers.is_empty(), "{cloud} has no Provider");
+        for provider in &providers {
             let deployment = deployment_of(provider)?;
             let account = deployment.text("/spec/template/spec/serviceAccountName");
             let account = cluster.api.get(&named("v1", "ServiceAccount", deployment.namespace(), account))?;
@@ -89,7 +92,8 @@ pub fn have_their_runtime_configs(cluster: &Cluster) -> Result<()> {
 
 pub fn admit_the_examples(cluster: &Cluster) -> Result<()> {
     let mut stream = String::new();
-    for folder in entries(&checkout().join("examples"))?.iter().filter(|folder| folder.is_dir()) {
+    for offering in Offering::all()? {
+        let folder = checkout().join("examples").join(offering.name());
         let file = Some(folder.join("claim.yaml")).filter(|claim| claim.is_file()).unwrap_or(folder.join("xr.yaml"));
         for mut example in read_yaml(&file)? {
             if !example.namespace().is_empty() {

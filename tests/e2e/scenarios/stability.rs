@@ -11,10 +11,11 @@ use crate::harness::reconciles::{self, Reconciles};
 use crate::harness::{Claim, Cluster, Offering, recording, wait};
 
 const RECONCILES: usize = 3;
+const PARTITIONS: u32 = 48;
 
 pub fn holds(cluster: &Cluster) -> Result<()> {
     let offerings = Offering::all()?;
-    let claims = offerings.iter().map(|offering| Claim::apply(cluster, offering.manifest("still", "dev")));
+    let claims = offerings.iter().map(|offering| Claim::apply(cluster, offering.manifest_with_grants("still", "dev")));
     let claims = claims.collect::<Result<Vec<_>>>()?;
     claims.iter().try_for_each(Claim::wait_until_ready)?;
     claims.iter().try_for_each(Claim::wait_until_still)?;
@@ -44,12 +45,12 @@ fn a_restart_loses_nothing(cluster: &Cluster, claims: &[Claim]) -> Result<()> {
 
     // Each XR is in the middle of a reconcile, with an edit to apply, when the new process starts.
     cluster.kubelet.with_function_killed(|| {
-        let edit_all = || claims.iter().try_for_each(|claim| claim.edit(json!({"tags": {"restarted": "yes"}})));
+        let edit_all = || claims.iter().try_for_each(edit);
         raises(claims, |reconciles| reconciles.started, edit_all)?;
         unchanged(&before, &identities()?)
     })?;
     for claim in claims {
-        claim.wait_until_tagged("restarted")?;
+        wait_until_edited(claim)?;
         claim.wait_until_ready()?;
         claim.wait_until_still()?;
         if claim.connection()?.contains_key("password") {
@@ -60,8 +61,27 @@ fn a_restart_loses_nothing(cluster: &Cluster, claims: &[Claim]) -> Result<()> {
     unchanged(&before, &identities()?)?;
     let changes = cluster.provider.cloud(|cloud| cloud.journal()[journal..].to_vec());
     let worse: Vec<_> = changes.iter().filter(|change| !matches!(change.effect, Effect::Updated(_))).collect();
-    ensure!(worse.is_empty(), "the cloud saw more than new tags: {worse:#?}");
+    ensure!(worse.is_empty(), "the cloud saw more than the edits: {worse:#?}");
     Ok(())
+}
+
+/// A topic has no tags, so it gets more partitions.
+fn edit(claim: &Claim) -> Result<()> {
+    claim.edit(if is_topic(claim)? { json!({"partitions": PARTITIONS}) } else { json!({"tags": {"restarted": "yes"}}) })
+}
+
+fn wait_until_edited(claim: &Claim) -> Result<()> {
+    if !is_topic(claim)? {
+        return claim.wait_until_tagged("restarted");
+    }
+    wait::until("the topic has more partitions", || {
+        ensure!(claim.managed()?.iter().any(|mr| mr["spec"]["forProvider"]["partitions"] == PARTITIONS));
+        Ok(())
+    })
+}
+
+fn is_topic(claim: &Claim) -> Result<bool> {
+    Ok(claim.get()?["kind"] == "KafkaTopic")
 }
 
 /// Waits until `cause` has raised a count of every claim's reconciles.

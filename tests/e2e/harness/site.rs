@@ -1,0 +1,19 @@
+//! The settings that some kinds need beyond the preset, as docs/installing.md lists them.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Cluster;
+use crate::cloud::ACCOUNT;
+
+pub fn complete(cluster: &Cluster) -> Result<()> {
+    // By rule, so that the other kinds show that they need no project.
+    let project = |kind| json!({"when": {"kind": kind}, "gcp": {"project": "myorg-dev"}});
+    let data = json!({
+        "aws": {"accountId": ACCOUNT},
+        "gcp": {"projectNumbers": {"myorg-dev": "123456789012"}},
+        "kafka": {"bootstrapServers": "kafka-1.example.com:9096"},
+        "rules": [project("MessageQueue"), project("BigQueryDataset")],
+    });
+    cluster.api.patch(&cluster.settings()?, "", &json!({"data": data})).map(drop)
+}

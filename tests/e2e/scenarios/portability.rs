@@ -1,0 +1,88 @@
+//! One claim, unchanged but for its selector, on both clouds.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::lifecycle::specs;
+use crate::harness::object::Object;
+use crate::harness::{Claim, Cluster, Offering, wait};
+
+/// What a workload may rely on, whatever the cloud, besides `type` and `provider`.
+const CORE_KEYS: [(&str, &[&str]); 6] = [
+    ("Cache", &["host", "port", "password", "uri"]),
+    ("ContainerRegistry", &["host", "location", "uri"]),
+    ("DatabaseClaim", &["host", "port", "database", "username", "password", "uri"]),
+    ("MessageQueue", &["queue", "location", "uri", "deadLetterUri"]),
+    ("SecretVault", &["secret", "location", "uri"]),
+    ("StorageBucket", &["bucket", "location", "uri"]),
+];
+
+/// The Compositions for AWS and GCP of each claim kind that has both.
+pub fn pairs(offerings: &[Offering]) -> Vec<[Offering; 2]> {
+    let twin = |aws: &Offering| {
+        let name = aws.name().replace("-aws", "-gcp");
+        let gcp = offerings.iter().find(|each| each.name() == name)?;
+        Some([aws.clone(), gcp.clone()])
+    };
+    offerings.iter().filter(|each| each.name().ends_with("-aws")).filter_map(twin).collect()
+}
+
+pub fn gives_the_same_core_keys(cluster: &Cluster, [aws, gcp]: &[Offering; 2]) -> Result<()> {
+    let [on_aws, on_gcp] = [aws, gcp].map(|offering| offering.manifest("port", "dev"));
+    ensure!(on_aws["spec"]["parameters"] == on_gcp["spec"]["parameters"], "the two claims differ");
+    let (_, core) = CORE_KEYS.iter().find(|(kind, _)| on_aws["kind"] == *kind).context("CORE_KEYS lacks the kind")?;
+    let core: BTreeSet<String> = core.iter().chain(&["type", "provider"]).map(|key| (*key).into()).collect();
+
+    let claims = [Claim::apply(cluster, on_aws)?, Claim::apply(cluster, on_gcp)?];
+    let mut keys = Vec::new();
+    for (claim, cloud) in claims.iter().zip(["aws", "gcp"]) {
+        claim.wait_until_ready()?;
+        let connection = wait::until("the Secret is there", || claim.connection())?;
+        ensure!(connection.get("provider").is_some_and(|found| found == cloud), "it is not on {cloud}: {connection:?}");
+        keys.push(connection.into_keys().collect::<BTreeSet<_>>());
+    }
+    let shared = &keys[0] & &keys[1];
+    ensure!(shared == core, "both clouds give {shared:?}, and the core keys are {core:?}");
+    claims.iter().try_for_each(Claim::delete)
+}
+
+/// By the selector, which Crossplane itself would ignore, and then by naming the other Composition.
+pub fn refuses_a_move(cluster: &Cluster, from: &Offering, to: &Offering) -> Result<()> {
+    let manifest = from.manifest("move", "dev");
+    let is_namespaced = manifest["spec"].get("crossplane").is_some();
+    let claim = Claim::apply(cluster, manifest)?;
+    claim.wait_until_ready()?;
+    claim.wait_until_still()?;
+    let mrs = claim.managed()?;
+    let state = || {
+        let changes = cluster
+            .provider
+            .cloud(|cloud| cloud.journal().iter().filter(|change| mrs.iter().any(|mr| mr.uid() == change.by)).count());
+        anyhow::Ok((specs(&claim)?, claim.connection()?, changes))
+    };
+    let before = state()?;
+
+    let choose = |choice: Value| {
+        let spec = if is_namespaced { json!({"crossplane": choice}) } else { choice };
+        cluster.api.patch(&claim.get()?, "", &json!({"spec": spec})).map(drop)
+    };
+    let selecting = |offering: &Offering| json!({"compositionSelector": offering.selector()});
+    let naming = |offering: &Offering| json!({"compositionSelector": offering.selector(), "compositionRef": {"name": offering.name()}});
+    for (there, back, field) in
+        [(selecting(to), selecting(from), "matchLabels.provider"), (naming(to), naming(from), "compositionRef")]
+    {
+        choose(there)?;
+        claim.wait_for("Accepted", "False", field)?;
+        claim.wait_for("Accepted", "False", "another cloud needs a new claim")?;
+        cluster.provider.poll(&mrs)?;
+        let after = state()?;
+        ensure!(after == before, "after editing {field}: it was {before:#?}\nand is {after:#?}");
+        choose(back)?;
+        claim.wait_until_ready()?;
+    }
+    claim.wait_until_still()?;
+    ensure!(state()? == before, "changing it back changed something");
+    Ok(())
+}
