@@ -37,7 +37,7 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: A BigQuery dataset that only the project's owners and the principals in `access` can use.
+        description: A BigQuery dataset whose own access list admits only the project's owners and the principals in `access`.
         properties:
           spec:
             properties:

@@ -89,7 +89,7 @@ spec:
                     minimum: 0
                     type: integer
                   immutableTags:
-                    description: Refuse to move a tag to another image.
+                    description: Refuse to move a tag to another image, or on GCP to delete one. On a live repository only the claim can switch it off.
                     type: boolean
                   kmsKey:
                     description: A key in the repository's region, instead of the cloud's own.

@@ -133,7 +133,7 @@ spec:
                     pattern: ^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$
                     type: string
                   versioning:
-                    description: Keep overwritten and deleted objects as old versions, which are billed as storage.
+                    description: Keep overwritten and deleted objects as old versions, which are billed as storage. On a live bucket only the claim can switch it off.
                     type: boolean
                 type: object
               writeConnectionSecretToRef:

@@ -13,6 +13,7 @@ metadata:
   namespace: services-dev
 spec:
   forProvider:
+    applyImmediately: true
     atRestEncryptionEnabled: 'true'
     authTokenSecretRef:
       key: password

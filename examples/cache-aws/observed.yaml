@@ -13,6 +13,7 @@ metadata:
 spec:
   deletionPolicy: Orphan
   forProvider:
+    applyImmediately: true
     atRestEncryptionEnabled: 'true'
     authTokenSecretRef:
       key: password

@@ -16,11 +16,11 @@ apiVersion: pubsub.gcp.m.upbound.io/v1beta1
 kind: TopicIAMMember
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: dead-letter-publisher
-    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-publisher","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+    crossplane.io/composition-resource-name: dead-letter-publisher-7b905bca4767
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-publisher-7b905bca4767","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
   labels:
     platform.myorg/id: 569945d989590f7f5dff0fcfe40beecc
-  name: orders-events-dead-letter-publisher-f7fc2e056a16
+  name: orders-events-dead-letter-publisher-7b905bca4767-d122a9ccad16
   namespace: services-dev
 spec:
   forProvider:
@@ -38,7 +38,7 @@ spec:
     name: gcp-provider-config
 status:
   atProvider:
-    id: dead-letter-publisher
+    id: dead-letter-publisher-7b905bca4767
   conditions:
   - lastTransitionTime: '2026-01-01T00:00:00Z'
     reason: Available
@@ -53,11 +53,11 @@ apiVersion: pubsub.gcp.m.upbound.io/v1beta1
 kind: SubscriptionIAMMember
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: dead-letter-subscriber
-    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-subscriber","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+    crossplane.io/composition-resource-name: dead-letter-subscriber-6804250ffba8
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-subscriber-6804250ffba8","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
   labels:
     platform.myorg/id: 569945d989590f7f5dff0fcfe40beecc
-  name: orders-events-dead-letter-subscriber-2f9dd26a3798
+  name: orders-events-dead-letter-subscriber-6804250ffba8-b7d2ecc567af
   namespace: services-dev
 spec:
   forProvider:
@@ -75,7 +75,7 @@ spec:
     name: gcp-provider-config
 status:
   atProvider:
-    id: dead-letter-subscriber
+    id: dead-letter-subscriber-6804250ffba8
   conditions:
   - lastTransitionTime: '2026-01-01T00:00:00Z'
     reason: Available

@@ -3,11 +3,11 @@ apiVersion: pubsub.gcp.upbound.io/v1beta2
 kind: TopicIAMMember
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: dead-letter-publisher
-    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-publisher","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+    crossplane.io/composition-resource-name: dead-letter-publisher-7b905bca4767
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-publisher-7b905bca4767","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
   labels:
     platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
-  name: services-dev-orders-events-dead-letter-publisher-5dc753977308
+  name: services-dev-orders-events-dead-letter-publisher-7-96f1226b61d7
 spec:
   deletionPolicy: Orphan
   forProvider:
@@ -21,7 +21,7 @@ spec:
     name: gcp-provider-config
 status:
   atProvider:
-    id: dead-letter-publisher
+    id: dead-letter-publisher-7b905bca4767
   conditions:
   - lastTransitionTime: '2026-01-01T00:00:00Z'
     reason: Available
@@ -36,11 +36,11 @@ apiVersion: pubsub.gcp.upbound.io/v1beta2
 kind: SubscriptionIAMMember
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: dead-letter-subscriber
-    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-subscriber","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
+    crossplane.io/composition-resource-name: dead-letter-subscriber-6804250ffba8
+    platform.myorg/record: '{"anchored":true,"live":true,"part":"dead-letter-subscriber-6804250ffba8","role":"Setting","settings":true,"site":{"location":"us-central1","name":"orders-events","project":"myorg-dev","provider":"gcp","providerConfig":"gcp-provider-config","providerConfigKind":"ClusterProviderConfig"}}'
   labels:
     platform.myorg/id: 96f76e1020683bd0ab1892a8ebc91ad7
-  name: services-dev-orders-events-dead-letter-subscriber-e03a9c73f2c2
+  name: services-dev-orders-events-dead-letter-subscriber-132b2bb30077
 spec:
   deletionPolicy: Orphan
   forProvider:
@@ -54,7 +54,7 @@ spec:
     name: gcp-provider-config
 status:
   atProvider:
-    id: dead-letter-subscriber
+    id: dead-letter-subscriber-6804250ffba8
   conditions:
   - lastTransitionTime: '2026-01-01T00:00:00Z'
     reason: Available

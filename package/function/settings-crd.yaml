@@ -3374,16 +3374,10 @@ spec:
               dataset:
                 maxLength: 1024
                 type: string
-              dead-letter-publisher:
-                maxLength: 1024
-                type: string
               dead-letter-queue:
                 maxLength: 1024
                 type: string
               dead-letter-queue-policy:
-                maxLength: 1024
-                type: string
-              dead-letter-subscriber:
                 maxLength: 1024
                 type: string
               dead-letter-subscription:
@@ -6772,16 +6766,10 @@ spec:
                     dataset:
                       maxLength: 1024
                       type: string
-                    dead-letter-publisher:
-                      maxLength: 1024
-                      type: string
                     dead-letter-queue:
                       maxLength: 1024
                       type: string
                     dead-letter-queue-policy:
-                      maxLength: 1024
-                      type: string
-                    dead-letter-subscriber:
                       maxLength: 1024
                       type: string
                     dead-letter-subscription:

@@ -4,6 +4,7 @@ mod aws;
 mod entry;
 mod gcp;
 mod kafka;
+mod key;
 pub mod kinds;
 mod settings_schema;
 

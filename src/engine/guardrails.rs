@@ -34,6 +34,9 @@ pub fn check(call: &Call, parameters: &Parameters, settler: &Settler) -> Accepte
     }
 
     // A resource taken over from another Composition has no record yet, and none of its values is new.
+    // Lists, such as who has access, are the claim's own doing all the same.
+    let is_list =
+        |name: &str| call.entry.schema.properties().get(name).is_some_and(|p| matches!(p.shape, Shape::List(_)));
     let all_old = call.estate.live_main().is_some_and(|main| main.record.is_none());
     let rules = ["*", call.entry.kind.name].into_iter().filter_map(|kind| call.settings.guardrails.get(kind));
     for (name, guardrail) in rules.flatten() {
@@ -41,8 +44,13 @@ pub fn check(call: &Call, parameters: &Parameters, settler: &Settler) -> Accepte
         let before = settler.previous.and_then(|previous| previous.get(name)).map(leaves).unwrap_or_default();
         let spelled = if name == "location" && call.claim.parameter("region").is_some() { "region" } else { name };
         for value in values.get(name).map(leaves).unwrap_or_default() {
+            // A site limits who may be granted access, and need not list the levels too. A raised level is new.
+            let (whole, value) = (value, value.get("principal").unwrap_or(value));
             let Some(fix) = breach(guardrail, value) else { continue };
-            let is_old = all_old || before.contains(&value) || chosen.get(name).is_some_and(|chosen| chosen.by_live);
+            let covers = |old: &&Value| *old == whole || (old["principal"] == *value && old["level"] == "readwrite");
+            let is_old = (all_old && !is_list(name))
+                || before.iter().any(covers)
+                || chosen.get(name).is_some_and(|chosen| chosen.by_live);
             let problem = format!("{} is outside the site's guardrails", shorten(&value.to_string(), 80));
             report(Field::parameter(spelled).says(problem, fix), is_old, settler.findings);
         }
@@ -79,8 +87,7 @@ fn canonical(name: &str) -> &str {
 fn leaves(value: &Value) -> Vec<&Value> {
     match value {
         Value::Array(items) => items.iter().flat_map(leaves).collect(),
-        // A site limits who may be granted access, and need not list the levels too.
-        Value::Object(grant) if grant.contains_key("principal") => vec![&value["principal"]],
+        Value::Object(grant) if grant.contains_key("principal") => vec![value],
         Value::Object(fields) => fields.values().flat_map(leaves).collect(),
         _ => vec![value],
     }

@@ -187,7 +187,8 @@ fn choose_name(call: &Call, profile: &Profile, parameters: &Parameters, findings
             {
                 findings.refuse(field.says(problem, fix));
             }
-            shorten(&exact, 80)
+            // Only one that is refused is cut, so that it cannot flood the other messages.
+            shorten(&exact, rule.max)
         }
         (None, None) => {
             let name = generated().unwrap_or_else(|missing| {

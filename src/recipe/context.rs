@@ -46,6 +46,20 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Says that a network setting does not apply to what is already live.
+    pub fn note_unmoved(&self, setting: &Field, live: &str) {
+        self.note(setting, format!("does not move the live instance from {live}"), "there is nothing to do");
+    }
+
+    /// Refuses a resource that exists, and that this recipe would break.
+    pub fn refuse_to_take(&self, why: &str) {
+        self.refuse(
+            &Field::resource(self.name),
+            format!("{why}, so this kind cannot manage it"),
+            "give the claim another name",
+        );
+    }
+
     pub fn refuse(&self, field: &Field, problem: impl Display, fix: impl Display) {
         self.settle.findings.refuse(field.says(problem, fix));
     }

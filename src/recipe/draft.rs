@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Connection, Context, Live, Part, Sourced};
 use crate::conventions::annotation::EXTERNAL_NAME;
-use crate::model::{at, drop_nulls, merge, put};
+use crate::model::{Field, at, drop_nulls, merge, put};
 
 /// A managed resource as a recipe wants it, before scope, labels and policy.
 pub struct Draft<'a> {
@@ -83,6 +83,14 @@ impl<'a> Draft<'a> {
     /// A parameter that the cloud can change.
     pub fn inherits<T: Serialize + DeserializeOwned + PartialEq>(&self, path: &str, wanted: Sourced<T>) -> T {
         self.cx.settle.inherit(wanted, self.live.and_then(|live| T::deserialize(live.value(path)?).ok()))
+    }
+
+    pub fn note(&self, remark: &str, fix: &str) {
+        self.cx.note(&Field::resource(&self.key), remark, fix);
+    }
+
+    pub fn flag(&self, path: &str) -> Option<bool> {
+        self.live.map(|live| live.value(path) == Some(&Value::Bool(true)))
     }
 
     pub fn number(&self, path: &str) -> Option<u32> {

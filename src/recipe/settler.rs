@@ -78,23 +78,23 @@ impl<'a> Settler<'a> {
         live
     }
 
-    /// How many backups are kept. Lowering it deletes some, so only the claim may.
-    pub fn retain(&self, wanted: Sourced<u32>, live: Option<u32>) -> u32 {
+    /// The value of a parameter that only the claim may change for the worse. `harms` is given the wanted
+    /// value and the live one.
+    pub fn guard<T: Serialize>(&self, wanted: Sourced<T>, live: Option<T>, harms: impl Fn(&T, &T) -> bool) -> T {
         match live {
-            Some(live) if live > wanted.value && !wanted.asked => self.keep(&wanted, live),
+            Some(live) if !wanted.asked && harms(&wanted.value, &live) => self.keep(&wanted, live),
             _ => wanted.value,
         }
     }
 
-    /// How long data is kept, where 0 is for ever. Shortening it deletes some, so only the claim may.
-    pub fn lifetime(&self, wanted: Sourced<u32>, live: Option<u32>) -> u32 {
-        let shortens = |live: &u32| wanted.value != 0 && (*live == 0 || wanted.value < *live);
-        live.filter(|live| !wanted.asked && shortens(live)).map_or(wanted.value, |live| self.keep(&wanted, live))
+    /// A protection, or a number of backups: more is safer.
+    pub fn retain<T: Serialize + PartialOrd>(&self, wanted: Sourced<T>, live: Option<T>) -> T {
+        self.guard(wanted, live, T::lt)
     }
 
-    /// The key for new data. Only the claim replaces a customer's key, and nothing removes one.
-    pub fn key<T: Serialize + PartialEq>(&self, wanted: Sourced<Option<T>>, live: Option<T>) -> Option<T> {
-        if wanted.asked || live.is_none() || live == wanted.value { wanted.value } else { self.keep(&wanted, live) }
+    /// How long data is kept, where 0 is for ever.
+    pub fn lifetime(&self, wanted: Sourced<u32>, live: Option<u32>) -> u32 {
+        self.guard(wanted, live, |wanted, live| *wanted != 0 && (*live == 0 || wanted < live))
     }
 
     /// The value of a version. Only the claim raises it, and nothing lowers it.

@@ -130,5 +130,6 @@ fn guardrails_bind_new_principals() {
     let site = "guardrails: {'*': {access: {allow: ['arn:aws:iam::111122223333:*']}}}";
     let live = Bench::on("aws", "StorageBucket", &access(&[(&theirs, "read")])).live().site(site);
     live.clone().ask(&access(&[(&theirs, "read"), (&ours, "readwrite")])).peek().noted("tolerated");
+    live.clone().ask(&access(&[(&theirs, "readwrite")])).peek().refused(&["999999999999"]);
     live.ask(&access(&[(&another, "read")])).peek().refused(&["spec.parameters.access: ", "888888888888"]);
 }

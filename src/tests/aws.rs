@@ -101,6 +101,12 @@ fn an_index_is_added_or_removed_but_never_rebuilt() {
     {
         live.clone().ask(&format!("indexes: [{{name: by-a, {change}}}]")).peek().refused(&["would delete and rebuild"]);
     }
+    live.clone()
+        .ask("indexes: [{name: by-b, hashKey: a}]")
+        .peek()
+        .refused(&["both adds an index and removes \"by-a\""]);
+    let many: String = (0..21).map(|n| format!("{{name: by-{n}, hashKey: a}},")).collect();
+    aws("DynamoTable", &format!("indexes: [{many}]")).preview().refused(&["use at most 20"]);
     live.ask("indexes: null").peek().sends("table", "globalSecondaryIndex: [], attribute: [{name: id, type: S}]");
 }
 
@@ -112,6 +118,7 @@ fn what_a_table_no_longer_asks_for_is_switched_off_in_so_many_words() {
     )
     .live();
     assert_eq!(live.peek().fields("table")["globalSecondaryIndex"][0]["readCapacity"], 9);
+    live.clone().ask("ttlAttribute: other").peek().refused(&["cannot move from at"]);
     live.clone().ask("billingMode: PAY_PER_REQUEST").peek().refused(&["readCapacity: has no meaning"]);
     let plain = live
         .ask("billingMode: null, readCapacity: null, ttlAttribute: null")
@@ -139,7 +146,7 @@ fn a_lifecycle_policy_is_replaced_and_the_old_one_is_never_deleted() {
     assert_eq!([step(), step(), step()], [vec![(true, false)], vec![], vec![(false, true)]]);
     bench.peek().sends(
         "repository",
-        "forceDelete: true, imageTagMutability: IMMUTABLE, encryptionConfiguration: [{encryptionType: AES256}]",
+        "forceDelete: true, imageTagMutability: IMMUTABLE, imageScanningConfiguration: {scanOnPush: true}, encryptionConfiguration: [{encryptionType: AES256}]",
     );
 }
 
@@ -150,4 +157,42 @@ fn under_the_per_service_preset_a_secret_lives_under_its_team() {
     vault.preview().sends("secret", "name: /payments/orders, recoveryWindowInDays: 30");
     vault.clone().called("shop", "orders-config").preview().noted("ends as an ARN does");
     assert!(vault.ask("team: Pay_Ops").preview().cloud_name().starts_with("/pay-ops/orders-"));
+}
+
+#[test]
+fn a_cache_loses_its_replica_only_once_failover_is_off_and_leaves_a_snapshot() {
+    let mut cache =
+        aws("Cache", "highAvailability: true, deletionPolicy: Delete").live().ask("highAvailability: false");
+    cache.reconcile().sends("cache", "automaticFailoverEnabled: false, numCacheClusters: 2, applyImmediately: true");
+    let answer = cache.live().peek();
+    assert_eq!(
+        answer.sends("cache", "numCacheClusters: 1").fields("cache")["finalSnapshotIdentifier"],
+        answer.0.status["finalSnapshot"]
+    );
+}
+
+#[test]
+fn an_adopted_queue_keeps_its_key_and_its_private_statements_and_loses_a_public_one() {
+    let [public, private] =
+        [json!("*"), json!({"AWS": "arn:aws:iam::1:role/old"})].map(|who| json!({"Effect": "Allow", "Principal": who}));
+    let policy = json!({"Statement": [public, private]}).to_string();
+    let adopter = aws("MessageQueue", "").annotated("adopt", "old").site("adoption: {namespaces: [shop]}");
+    let mut adopted = adopter.finding(
+        "queue",
+        &json!({"id": "old", "policy": policy, "kmsMasterKeyId": "k", "visibilityTimeoutSeconds": 900}),
+    );
+    adopted.reconcile();
+    let answer = adopted.live().peek();
+    answer
+        .noted("keeps Allow statements")
+        .sends("queue", "kmsMasterKeyId: k, sqsManagedSseEnabled: null, visibilityTimeoutSeconds: 900");
+    let policy: Value = serde_json::from_str(answer.fields("queue-policy")["policy"].as_str().unwrap()).unwrap();
+    assert_eq!(policy["Statement"].as_array().unwrap()[1..], [private]);
+}
+
+#[test]
+fn a_secret_keeps_the_arn_that_the_provider_assigned() {
+    let live =
+        aws("SecretVault", "").live().with("secret", "metadata: {annotations: {crossplane.io/external-name: 'arn:x'}}");
+    assert_eq!(live.peek().resource("secret")["metadata"]["annotations"]["crossplane.io/external-name"], "arn:x");
 }

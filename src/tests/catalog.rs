@@ -132,3 +132,68 @@ fn a_strangers_dead_letter_queue_is_not_taken_over() {
         found.annotated("adopt", "orders").live();
     }
 }
+
+#[test]
+fn no_claim_can_have_the_name_of_anothers_dead_letters() {
+    for cloud in ["aws", "gcp"] {
+        assert!(
+            Bench::on(cloud, "MessageQueue", "")
+                .called("shop", "orders-dlq")
+                .preview()
+                .cloud_name()
+                .starts_with("orders-dlq-")
+        );
+        Bench::on(cloud, "MessageQueue", "queueName: orders-dlq").preview().refused(&["ends with \"-dlq\""]);
+    }
+}
+
+#[test]
+fn an_exact_name_of_the_greatest_length_is_not_altered() {
+    for entry in CATALOG.iter() {
+        let name = "a".repeat(entry.service.name.max);
+        let bench = Bench::of(entry, false).ask(&format!("{}: {name}", entry.kind.name_parameter));
+        assert_eq!(bench.site("adoption: {namespaces: [shop]}").preview().cloud_name(), name);
+    }
+}
+
+#[test]
+fn a_key_is_never_removed_and_changes_only_where_the_cloud_allows() {
+    for entry in CATALOG.iter().filter(|entry| entry.schema.properties().contains_key("kmsKey")) {
+        let key = |name: &str| match entry.service.provider.as_str() {
+            "aws" => format!("arn:aws:kms:us-east-1:111122223333:key/{name}"),
+            _ => format!("projects/p/locations/us-central1/keyRings/r/cryptoKeys/{name}"),
+        };
+        Bench::of(entry, false).ask("kmsKey: mine").preview().refused(&["kmsKey: is not the full name of a key"]);
+        let live = Bench::of(entry, false).ask(&format!("kmsKey: '{}'", key("old"))).live().ask("kmsKey: null").live();
+        assert!(
+            live.observed.values().any(|object| object["spec"].to_string().contains(&key("old"))),
+            "{}",
+            entry.service.title
+        );
+        let changed = live.ask(&format!("kmsKey: '{}'", key("new"))).peek();
+        assert_eq!(changed.0.fatal, !["StorageBucket", "DynamoTable", "BigQueryDataset"].contains(&entry.kind.name));
+    }
+}
+
+#[test]
+fn a_default_never_switches_a_protection_off() {
+    let site = "defaults: {StorageBucket: {versioning: false}, ContainerRegistry: {immutableTags: false}}";
+    for cloud in ["aws", "gcp"] {
+        Bench::on(cloud, "StorageBucket", "").live().site(site).peek().noted("`versioning: true`");
+        Bench::on(cloud, "ContainerRegistry", "").live().site(site).peek().noted("`immutableTags: true`");
+    }
+}
+
+#[test]
+fn a_resource_that_the_recipe_would_break_is_not_adopted() {
+    let cases = [
+        ("aws", "Cache", "cache", json!({"id": "old", "transitEncryptionEnabled": false})),
+        ("aws", "Cache", "cache", json!({"id": "old", "transitEncryptionEnabled": true, "clusterEnabled": true})),
+        ("gcp", "ContainerRegistry", "repository", json!({"id": "old", "format": "MAVEN"})),
+        ("gcp", "ContainerRegistry", "repository", json!({"id": "old", "mode": "REMOTE_REPOSITORY"})),
+    ];
+    for (cloud, kind, key, found) in cases {
+        let adopter = Bench::on(cloud, kind, "").annotated("adopt", "old").site("adoption: {namespaces: [shop]}");
+        adopter.finding(key, &found).peek().refused(&["this kind cannot manage it"]);
+    }
+}

@@ -39,8 +39,12 @@ fn a_subscription_never_expires_and_waits_for_its_dead_letters() {
          deadLetterPolicy: {deadLetterTopic: projects/my-project/topics/orders-dlq, maxDeliveryAttempts: 5}",
         );
     let agent = "member: 'serviceAccount:service-42@gcp-sa-pubsub.iam.gserviceaccount.com'";
-    answer.sends("dead-letter-publisher", &format!("{agent}, topic: orders-dlq, role: roles/pubsub.publisher"));
-    answer.sends("dead-letter-subscriber", &format!("{agent}, subscription: orders, role: roles/pubsub.subscriber"));
+    let key = |start: &str| answer.keys().into_iter().find(|key| key.starts_with(start)).unwrap();
+    let corrected = live.clone().site("gcp: {projectNumbers: {my-project: '43'}}").live();
+    assert!(!json!(corrected.observed).to_string().contains("service-42@"));
+    answer.sends(key("dead-letter-publisher"), &format!("{agent}, topic: orders-dlq, role: roles/pubsub.publisher"));
+    answer
+        .sends(key("dead-letter-subscriber"), &format!("{agent}, subscription: orders, role: roles/pubsub.subscriber"));
     assert!(answer.deleting().is_empty());
     live.ask("fifo: false").peek().refused(&["fifo: cannot change"]);
 }
@@ -112,7 +116,9 @@ fn a_repositorys_url_is_built_and_its_cleanup_is_switched_off() {
         live.peek().fields("repository")["cleanupPolicies"][0]["condition"],
         yaml("{tagState: UNTAGGED, olderThan: 172800s}")
     );
-    live.ask("expireUntaggedAfterDays: null").peek().sends("repository", "cleanupPolicies: []");
+    live.ask("expireUntaggedAfterDays: null")
+        .peek()
+        .sends("repository", "cleanupPolicies: [], cleanupPolicyDryRun: false");
 }
 
 #[test]
@@ -124,4 +130,19 @@ fn a_secret_keeps_the_replication_that_it_has_and_never_expires() {
     let adopter = gcp("SecretVault", "").annotated("adopt", "old").site("adoption: {namespaces: [shop]}");
     let adopted = adopter.finding("secret", &json!({"id": "old", "replication": {}})).live();
     assert_eq!(adopted.peek().fields("secret")["replication"], json!({"auto": {}}));
+}
+
+#[test]
+fn a_subscription_to_another_topic_is_not_adopted() {
+    let live = gcp("MessageQueue", "")
+        .live()
+        .with("subscription", "status: {atProvider: {topic: projects/my-project/topics/payroll}}");
+    live.peek().refused(&["has a subscription orders to another topic"]);
+}
+
+#[test]
+fn every_certificate_authority_of_a_cache_is_published() {
+    let mut live = gcp("Cache", "").live();
+    live.details.get_mut("cache").unwrap().insert("server_ca_certs_1_cert".into(), "the-next".into());
+    assert_eq!(live.live().connection()["ca.crt"], "from-the-cloud\nthe-next");
 }

@@ -4,8 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::policy::{self, Actions};
-use super::{REGION, api, check_kms_key};
-use crate::catalog::kinds::{BillingMode, DynamoTable, Index, KeyType, KmsKey};
+use super::{REGION, api};
+use crate::catalog::key;
+use crate::catalog::kinds::{BillingMode, DynamoTable, Index, KeyType};
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::{Field, Provider, at};
 use crate::recipe::{Connection, Context, Draft, Drafts, Guard, Named, Part, Recipe, Service};
@@ -85,14 +86,8 @@ impl Recipe for DynamoDb {
             access,
         } = params;
         let mut table = cx.draft(TABLE);
-        check_kms_key(kms_key.value.as_ref(), cx);
-        let kms_key =
-            cx.settle.key(kms_key, table.text("serverSideEncryption.kmsKeyArn").map(|key| KmsKey(key.into())));
-        // Switching them off deletes the backups.
-        let has_backups =
-            table.live.is_some_and(|live| live.value("pointInTimeRecovery.enabled") == Some(&Value::Bool(true)));
-        let recovery = point_in_time_recovery;
-        let recovery = recovery.value || (has_backups && !recovery.asked && cx.settle.keep(&recovery, true));
+        let kms_key = key::changeable(&table, table.text("serverSideEncryption.kmsKeyArn"), kms_key, cx);
+        let recovery = cx.settle.retain(point_in_time_recovery, table.flag("pointInTimeRecovery.enabled"));
         let billing_mode = table.inherits("billingMode", billing_mode);
         let [read, write] =
             [("readCapacity", read_capacity), ("writeCapacity", write_capacity)].map(|(path, units)| {
@@ -130,6 +125,15 @@ impl Recipe for DynamoDb {
 
         // Leaving `ttl` out would leave it on, and switching it off takes the attribute's name.
         let live_ttl = table.text("ttl.attributeName");
+        let running_ttl = live_ttl
+            .filter(|_| table.live.is_some_and(|live| live.in_effect("ttl.enabled") == Some(&Value::Bool(true))));
+        if let Some(live) = running_ttl.filter(|live| ttl_attribute.as_deref().is_some_and(|wanted| wanted != *live)) {
+            cx.refuse(
+                &Field::parameter("ttlAttribute"),
+                format!("cannot move from {live} while TTL is on"),
+                "remove it first, and wait an hour",
+            );
+        }
         let ttl = ttl_attribute
             .as_deref()
             .or(live_ttl)
@@ -187,6 +191,12 @@ fn global_indexes(
     if indexes.len() > 20 {
         cx.refuse(&all, format!("has {} entries", indexes.len()), "use at most 20");
     }
+    // A slip in a name would delete one index and build another.
+    let is_listed = |live: &&Value| indexes.iter().any(|index| live["name"] == *index.name);
+    let adds = indexes.iter().any(|index| named(table, "globalSecondaryIndex", &index.name).is_none());
+    if let Some(dropped) = items(table, "globalSecondaryIndex").iter().find(|live| adds && !is_listed(live)) {
+        cx.refuse(&all, format!("both adds an index and removes {}", dropped["name"]), "do one, then the other");
+    }
     let keys_of = |index: &Index| {
         [(Some(index.hash_key.clone()), index.hash_key_type), (index.range_key.clone(), index.range_key_type)]
     };
@@ -226,6 +236,9 @@ fn global_indexes(
             || range_key.as_ref() == Some(hash_key)
         {
             cx.refuse(&field, "repeats an index's name, or uses one attribute for both keys", "change one of them");
+        }
+        if range_key.is_none() && index.range_key_type.is_some() {
+            cx.refuse(&field.key("rangeKeyType"), "has no rangeKey", "remove it, or add one");
         }
         let mut described = keys;
         described["name"] = json!(name);

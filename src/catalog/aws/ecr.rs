@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
 use super::policy::{self, Actions};
-use super::{REGION, api, check_kms_key};
+use super::{REGION, api};
+use crate::catalog::key;
 use crate::catalog::kinds::ContainerRegistry;
 use crate::conventions::{NameRule, Role, Unique, hash};
 use crate::model::Provider;
@@ -61,10 +62,7 @@ impl Recipe for Ecr {
     fn draft<'a>(params: ContainerRegistry, cx: &'a Context<'a>) -> Drafts<'a> {
         let ContainerRegistry { immutable_tags, expire_untagged_after_days, kms_key, access } = params;
         let mut repository = cx.draft(REPOSITORY);
-        if repository.live.is_none() {
-            check_kms_key(kms_key.value.as_ref(), cx);
-        }
-        let key = repository.fixed("encryptionConfiguration.kmsKey", kms_key);
+        let key = key::fixed(&mut repository, "encryptionConfiguration.kmsKey", kms_key, cx);
         let encryption = String::from(if key.is_some() { "KMS" } else { "AES256" });
         let encryption = repository.keeps("encryptionConfiguration.encryptionType", encryption);
         let lifecycle = lifecycle(repository.expiry(expire_untagged_after_days)).to_string();
@@ -80,6 +78,8 @@ impl Recipe for Ecr {
             ),
             cx.draft_variant(LIFECYCLE, &hash(&[&lifecycle], 8)).set(parent).set(json!({"policy": lifecycle})),
         ];
+        let immutable = repository.text("imageTagMutability").map(|mode| mode.starts_with("IMMUTABLE"));
+        let immutable_tags = cx.settle.retain(immutable_tags, immutable);
         let url = repository.text("repositoryUrl");
         let repository = repository.set(json!({
             "region": cx.location,

@@ -1,6 +1,7 @@
 use serde_json::json;
 
-use super::{REGION, api, check_kms_key, network};
+use super::{REGION, api, network};
+use crate::catalog::key;
 use crate::catalog::kinds::{Cache, Size, Version};
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::Provider;
@@ -12,6 +13,7 @@ const GROUP: Part =
         .publishes()
         .pins(&[
             "engineVersion",
+            "transitEncryptionEnabled",
             "finalSnapshotIdentifier",
             "authTokenUpdateStrategy",
             "userGroupIds",
@@ -52,6 +54,7 @@ impl Recipe for ElastiCache {
              `aws.subnetGroup`; without either, the default VPC. A live cache stays in its subnet group.",
             "A brought password has 16 to 128 characters, and no symbols but `! & # $ ^ < > -`. After a rotation \
              ElastiCache also accepts the password before it.",
+            "Changes are applied at once, not in the maintenance window. An adopted Redis stays Redis.",
             "A cache that has no TLS, or is sharded, cannot be adopted.",
             "There is no deletion protection. With `deletionPolicy: Delete`, deleting the claim leaves the snapshot \
              named in `status.finalSnapshot`.",
@@ -61,15 +64,19 @@ impl Recipe for ElastiCache {
     fn draft<'a>(params: Cache, cx: &'a Context<'a>) -> Drafts<'a> {
         let Cache { version, size, high_availability, kms_key } = params;
         let mut group = cx.draft(GROUP);
-        if group.live.is_none() {
-            check_kms_key(kms_key.value.as_ref(), cx);
+        if group.flag("clusterEnabled") == Some(true) || group.flag("transitEncryptionEnabled") == Some(false) {
+            cx.refuse_to_take("is sharded, or has no TLS");
         }
         let engine = group.keeps("engine", String::from("valkey"));
         let running =
             group.text("engineVersionActual").or(group.text("engineVersion")).map(|v| Version(v.into()).first(2));
         let (field, version) = (version.field(), cx.settle.raise(version, running.clone()));
-        if running.as_ref() != Some(&version) && (version.numbers().count() != 2 || version < Version("7.2".into())) {
-            cx.refuse(&field, format!("{:?} is not a version of Valkey", version.0), "write MAJOR.MINOR, from \"7.2\"");
+        // Redis ends where Valkey starts.
+        let is_valkeys = version >= Version("7.2".into());
+        if running.as_ref() != Some(&version) && (version.numbers().count() != 2 || is_valkeys != (engine == "valkey"))
+        {
+            let fix = "write MAJOR.MINOR: from \"7.2\" for valkey, and below it for redis";
+            cx.refuse(&field, format!("{:?} is not a version of {engine}", version.0), fix);
         }
         // Late initialisation has pinned the old family's group, which would block an upgrade.
         let major = version.numbers().next().filter(|major| *major >= 7);
@@ -79,11 +86,19 @@ impl Recipe for ElastiCache {
         let aws = &cx.settings.aws;
         let subnets = ("aws.cacheSubnetGroup", aws.cache_subnet_group.as_deref().or(aws.subnet_group.as_deref()));
         let network = network::place(&mut group, ["subnetGroupName", "securityGroupIds"], subnets, cx);
+        let (asked, live_nodes) = (high_availability.asked, group.number("numCacheClusters").unwrap_or(1));
         let replicated = group.inherits("automaticFailoverEnabled", high_availability);
-        let nodes = if replicated { group.number("numCacheClusters").unwrap_or(0).max(2) } else { 1 };
+        let nodes = match (replicated, group.flag("automaticFailoverEnabled") == Some(true)) {
+            (true, _) => live_nodes.max(2),
+            // AWS refuses to remove the last replica until failover is off.
+            (false, fails_over) if fails_over || !asked => live_nodes,
+            (false, _) => 1,
+        };
         let fields = json!({
             "region": cx.location,
             "description": cx.name,
+            // Deferred, switching failover off would block the removal of the replica for days.
+            "applyImmediately": true,
             "engine": engine,
             "engineVersion": version,
             "parameterGroupName": parameters,
@@ -94,8 +109,8 @@ impl Recipe for ElastiCache {
             // These two are strings in the provider's schema.
             "autoMinorVersionUpgrade": "true",
             "atRestEncryptionEnabled": group.keeps("atRestEncryptionEnabled", String::from("true")),
-            "transitEncryptionEnabled": group.keeps("transitEncryptionEnabled", true),
-            "kmsKeyId": group.fixed("kmsKeyId", kms_key),
+            "transitEncryptionEnabled": true,
+            "kmsKeyId": key::fixed(&mut group, "kmsKeyId", kms_key, cx),
             "snapshotRetentionLimit": group.number("snapshotRetentionLimit").unwrap_or(0).max(7),
             "snapshotWindow": "03:00-04:00",
             "maintenanceWindow": "sun:05:00-sun:06:00",

@@ -16,9 +16,8 @@ pub use s3::S3;
 pub use secrets_manager::SecretsManager;
 pub use sqs::Sqs;
 
-use super::kinds::KmsKey;
-use crate::model::{Field, Provider};
-use crate::recipe::{Api, Context, LocationRule};
+use crate::model::Provider;
+use crate::recipe::{Api, LocationRule};
 
 const REGION: Option<LocationRule> = Some(LocationRule { accepts: is_region, at: &["region"] });
 
@@ -33,24 +32,11 @@ fn is_region(location: &str) -> bool {
     words.contains('-') && words.split('-').all(is_word) && number.parse::<u8>().is_ok()
 }
 
-fn is_account(text: &str) -> bool {
+pub(super) fn is_account(text: &str) -> bool {
     text.len() == 12 && text.bytes().all(|b| b.is_ascii_digit())
 }
 
-fn partition(region: &str) -> &'static str {
+pub(super) fn partition(region: &str) -> &'static str {
     let partitions = [("cn-", "aws-cn"), ("us-gov-", "aws-us-gov"), ("eusc-", "aws-eusc")];
     partitions.into_iter().find(|(start, _)| region.starts_with(start)).map_or("aws", |(_, partition)| partition)
-}
-
-/// An alias or a bare id comes back from AWS as an ARN, which the provider would take for a change.
-fn check_kms_key(key: Option<&KmsKey>, cx: &Context) {
-    let start = format!("arn:{}:kms:{}:", partition(cx.location), cx.location);
-    let account_and_id = |key: &KmsKey| {
-        let parts = key.strip_prefix(&start).and_then(|rest| rest.split_once(":key/"));
-        parts.is_some_and(|(account, id)| is_account(account) && !id.is_empty())
-    };
-    if key.is_some_and(|key| !account_and_id(key)) {
-        let problem = format!("is not the ARN of a key in {}", cx.location);
-        cx.refuse(&Field::parameter("kmsKey"), problem, format!("write {start}ACCOUNT:key/ID"));
-    }
 }

@@ -16,11 +16,7 @@ pub fn place(
     let elsewhere = wanted.is_some() && wanted != subnet_group;
     let current = subnet_group.as_deref().unwrap_or("default");
     if elsewhere {
-        cx.note(
-            &setting,
-            format!("does not move the live instance from the subnet group {current}"),
-            "there is nothing to do",
-        );
+        cx.note_unmoved(&setting, &format!("the subnet group {current}"));
     } else if current == "default" {
         cx.note(&setting, "is not set, so the instance is in the default VPC", "set it before creating instances");
     }

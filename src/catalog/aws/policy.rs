@@ -32,7 +32,7 @@ pub fn members(access: Option<Access>, cx: &Context) -> Members {
 }
 
 /// Sets the draft's `policy`. Some services take no `resources`. Statements of the live policy that are
-/// not ours stay: one of them may be what keeps the resource private.
+/// not ours stay: one of them may be what keeps the resource private. One that makes it public goes.
 pub fn write<'a>(
     draft: Draft<'a>,
     parent: &Draft<'a>,
@@ -62,8 +62,20 @@ pub fn write<'a>(
         .unwrap_or_default();
     let live =
         live.get("Statement").map_or(&[][..], |all| all.as_array().map_or(std::slice::from_ref(all), Vec::as_slice));
-    let theirs =
-        live.iter().filter(|statement| [TLS_ONLY, READ, WRITE].iter().all(|ours| statement["Sid"] != *ours)).cloned();
+    let is_theirs = |statement: &&Value| [TLS_ONLY, READ, WRITE].iter().all(|ours| statement["Sid"] != *ours);
+    let theirs: Vec<Value> = live.iter().filter(is_theirs).filter(|statement| !is_public(statement)).cloned().collect();
+    if theirs.iter().any(|statement| statement["Effect"] == "Allow") {
+        let fix = "to revoke them, edit that managed resource's spec.forProvider.policy";
+        draft.note("keeps Allow statements that it came with, and that `access` does not list", fix);
+    }
     let statements: Value = [deny].into_iter().chain(allows).chain(theirs).collect();
     draft.set(json!({"policy": json!({"Version": "2012-10-17", "Statement": statements}).to_string()}))
+}
+
+fn is_public(statement: &Value) -> bool {
+    let principal = statement["Principal"].get("AWS").unwrap_or(&statement["Principal"]);
+    let is_anyone = *principal == "*" || principal.as_array().is_some_and(|all| all.iter().any(|one| one == "*"));
+    statement["Effect"] == "Allow"
+        && statement.get("Condition").is_none()
+        && (is_anyone || statement.get("NotPrincipal").is_some())
 }

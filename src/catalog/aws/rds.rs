@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
-use super::{REGION, api, check_kms_key, network};
+use super::{REGION, api, network};
+use crate::catalog::key;
 use crate::catalog::kinds::{
     DatabaseClaim, Flags, InstanceClass, RdsEngine, RdsInstance, RestoreFrom, Size, Version, check_flags,
 };
@@ -130,7 +131,6 @@ impl Recipe for Rds {
         let username = instance.fixed("username", username);
         let db_name = if inherits { None } else { instance.fixed("dbName", db_name.map(Some)) };
         if instance.live.is_none() {
-            check_kms_key(kms_key.value.as_ref(), cx);
             check_username(engine, &username, &username_field, cx);
         }
 
@@ -162,7 +162,7 @@ impl Recipe for Rds {
             "optionGroupName": default_options,
             "publiclyAccessible": false,
             "storageEncrypted": instance.keeps("storageEncrypted", true),
-            "kmsKeyId": instance.fixed("kmsKeyId", kms_key),
+            "kmsKeyId": key::fixed(&mut instance, "kmsKeyId", kms_key, cx),
             "backupRetentionPeriod": cx.settle.retain(backup_retention_days, instance.number("backupRetentionPeriod")),
             "backupWindow": "03:00-04:00",
             "maintenanceWindow": "sun:05:00-sun:06:00",

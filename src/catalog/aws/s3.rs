@@ -1,8 +1,9 @@
 use serde_json::{Value, json};
 
 use super::policy::{self, Actions};
-use super::{api, check_kms_key, is_region, partition};
-use crate::catalog::kinds::{KmsKey, StorageBucket};
+use super::{api, is_region, partition};
+use crate::catalog::key;
+use crate::catalog::kinds::StorageBucket;
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::{Provider, merge};
 use crate::recipe::{Connection, Context, Drafts, Guard, LocationRule, Named, Part, Recipe, Service};
@@ -83,13 +84,14 @@ impl Recipe for S3 {
 
     fn draft<'a>(params: StorageBucket, cx: &'a Context<'a>) -> Drafts<'a> {
         let StorageBucket { versioning, archive_after_days, expire_after_days, kms_key, access } = params;
-        check_kms_key(kms_key.value.as_ref(), cx);
         let bucket = cx.draft(BUCKET).set(json!({"region": cx.location}));
         let key_at = "rule.applyServerSideEncryptionByDefault.kmsMasterKeyId";
         let live_key =
             cx.draft(ENCRYPTION).last_text(key_at, &bucket, &format!("serverSideEncryptionConfiguration.{key_at}"));
-        let kms_key = cx.settle.key(kms_key, live_key.map(|key| KmsKey(key.into())));
+        let kms_key = key::changeable(&bucket, live_key, kms_key, cx);
         let expire_after_days = StorageBucket::expiry(&bucket, expire_after_days, archive_after_days, cx);
+        let versioned = cx.draft(VERSIONING).text("versioningConfiguration.status").map(|status| status == "Enabled");
+        let versioning = cx.settle.retain(versioning, versioned.or(bucket.flag("versioning.enabled")));
         let arn = format!("arn:{}:s3:::{}", partition(cx.location), cx.name);
         let endpoint = bucket.text("bucketRegionalDomainName");
 

@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::policy::{self, Actions};
-use super::{REGION, api, check_kms_key};
+use super::{REGION, api};
+use crate::catalog::key;
 use crate::catalog::kinds::SecretVault;
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::{Field, Provider};
@@ -55,6 +56,7 @@ impl Recipe for SecretsManager {
              `Accepted` says when.",
             "With `deletionPolicy: Delete`, a deleted secret can be restored for 30 days. Meanwhile it reads as absent, \
              but its name cannot be used again.",
+            "A principal in another account can read the value only if the vault has a `kmsKey` that admits it.",
             "The secret's policy needs its ARN, so a first preview does not show it.",
         ],
     };
@@ -62,9 +64,6 @@ impl Recipe for SecretsManager {
     fn draft<'a>(params: SecretVault, cx: &'a Context<'a>) -> Drafts<'a> {
         let SecretVault { kms_key, access } = params;
         let mut secret = cx.draft(SECRET);
-        if secret.live.is_none() {
-            check_kms_key(kms_key.value.as_ref(), cx);
-        }
         if cx.name.rsplit_once('-').is_some_and(|(_, end)| end.len() == 6) {
             let remark = format!("{} ends as an ARN does, which can mislead a lookup by name", cx.name);
             cx.note(&Field::claim("metadata.name"), remark, "have clients use the connection key uri");
@@ -73,7 +72,7 @@ impl Recipe for SecretsManager {
         let fields = json!({
             "region": cx.location,
             "name": cx.name,
-            "kmsKeyId": secret.fixed("kmsKeyId", kms_key),
+            "kmsKeyId": key::fixed(&mut secret, "kmsKeyId", kms_key, cx),
             "recoveryWindowInDays": 30,
         });
         let policy = cx.draft(POLICY).needs(arn.is_some()).set(json!({

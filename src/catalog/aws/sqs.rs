@@ -51,9 +51,10 @@ impl Recipe for Sqs {
         provider: Provider::Aws,
         resource_type: "sqs",
         title: "Amazon SQS",
-        // Four characters of the 80 are left for the dead-letter queue's "-dlq".
+        // "-dlq" is kept for dead-letter queues, and so are four characters of the 80.
         name: NameRule {
             also: "_.",
+            not_ending: &["-dlq", "-dlq.fifo"],
             capitals: true,
             letter_first: false,
             suffix: Some(("fifo", FIFO)),
@@ -68,7 +69,7 @@ impl Recipe for Sqs {
             "It needs the setting `aws.accountId`, which must be the ProviderConfig's account: a queue is found by its \
              URL, which holds the account.",
             "A FIFO queue's name ends in `.fifo`, and no other name has a dot. Senders give a deduplication id.",
-            "The dead-letter queue is `NAME-dlq`, and keeps messages for 14 days.",
+            "The dead-letter queue is `NAME-dlq`, and keeps messages for 14 days. An adopted queue is pointed at it too.",
             "Lowering `messageRetentionSeconds` deletes older messages.",
             "SQS has no deletion protection, and a deleted queue's name is blocked for a minute.",
         ],
@@ -115,6 +116,7 @@ impl Recipe for Sqs {
             policy(DEAD_LETTERS_POLICY, &dead_letters, &dead_arn, &Actions { write: &[], ..ACTIONS }),
             common(dead_letters).set(json!({"messageRetentionSeconds": MAX_RETENTION})),
         ];
+        let visibility_timeout_seconds = queue.inherits("visibilityTimeoutSeconds", visibility_timeout_seconds);
         let queue = common(queue).set(json!({
             "visibilityTimeoutSeconds": visibility_timeout_seconds,
             "messageRetentionSeconds": retention,

@@ -1,6 +1,7 @@
 use serde_json::json;
 
-use super::{api, check_kms_key, iam, is_region};
+use super::{api, iam, is_region};
+use crate::catalog::key;
 use crate::catalog::kinds::ContainerRegistry;
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::Provider;
@@ -15,7 +16,7 @@ const REPOSITORY: Part = Part::new(
 )
 .tags_at("labels")
 .no_late_init()
-.pins(&["mode", "cleanupPolicies", "cleanupPolicyDryRun"]);
+.pins(&["format", "mode", "cleanupPolicies", "cleanupPolicyDryRun"]);
 const GRANT: Part = iam::grant(
     "grant",
     api("artifact", "RegistryRepositoryIAMMember", "registryrepositoryiammembers", "v1beta2"),
@@ -51,8 +52,9 @@ impl Recipe for ArtifactRegistry {
     fn draft<'a>(params: ContainerRegistry, cx: &'a Context<'a>) -> Drafts<'a> {
         let ContainerRegistry { immutable_tags, expire_untagged_after_days, kms_key, access } = params;
         let mut repository = cx.draft(REPOSITORY);
-        if repository.live.is_none() {
-            check_kms_key(kms_key.value.as_ref(), cx);
+        let is_other = |path, ours| repository.text(path).is_some_and(|live| live != ours);
+        if is_other("format", "DOCKER") || is_other("mode", "STANDARD_REPOSITORY") {
+            cx.refuse_to_take("is not a standard Docker repository");
         }
         let days = repository.expiry(expire_untagged_after_days);
         let condition = json!({"tagState": "UNTAGGED", "olderThan": format!("{}s", days * 86400)});
@@ -60,9 +62,9 @@ impl Recipe for ArtifactRegistry {
         let fields = json!({
             "project": cx.project,
             "location": cx.location,
-            "format": repository.keeps("format", String::from("DOCKER")),
-            "dockerConfig": {"immutableTags": immutable_tags},
-            "kmsKeyName": repository.fixed("kmsKeyName", kms_key),
+            "format": "DOCKER",
+            "dockerConfig": {"immutableTags": cx.settle.retain(immutable_tags, repository.flag("dockerConfig.immutableTags"))},
+            "kmsKeyName": key::fixed(&mut repository, "kmsKeyName", kms_key, cx),
             "cleanupPolicies": cleanup.as_slice(),
             "cleanupPolicyDryRun": false,
         });

@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
-use super::{api, check_kms_key, iam, is_region, required_project};
-use crate::catalog::kinds::{BigQueryDataset, KmsKey};
+use super::{api, iam, is_region, required_project};
+use crate::catalog::key;
+use crate::catalog::kinds::BigQueryDataset;
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::Provider;
 use crate::recipe::{Connection, Context, Drafts, Guard, LocationRule, Part, Recipe, Service};
@@ -41,6 +42,7 @@ impl Recipe for BigQuery {
             "The dataset's access list is the project's owners and `access`, in place of BigQuery's default, which admits \
              every viewer and editor of the project. Anything else in it, such as an authorised view, is removed. The \
              grants outlive an orphaned claim.",
+            "BigQuery roles on the whole project still reach the dataset.",
             "To run queries a principal also needs `roles/bigquery.jobUser` on some project, which is not granted here.",
             "Tables never expire, and keep seven days of time travel. With `deletionPolicy: Delete`, deleting the claim \
              deletes every table too.",
@@ -49,11 +51,8 @@ impl Recipe for BigQuery {
 
     fn draft<'a>(params: BigQueryDataset, cx: &'a Context<'a>) -> Drafts<'a> {
         let BigQueryDataset { kms_key, access } = params;
-        check_kms_key(kms_key.value.as_ref(), cx);
         let dataset = cx.draft(DATASET);
-        let kms_key = cx
-            .settle
-            .key(kms_key, dataset.text("defaultEncryptionConfiguration.kmsKeyName").map(|key| KmsKey(key.into())));
+        let kms_key = key::changeable(&dataset, dataset.text("defaultEncryptionConfiguration.kmsKeyName"), kms_key, cx);
         let (project, members) = (required_project(cx), iam::members(access, cx));
         // IAM members and this list undo each other, and the API rewrites the roles' long names.
         let entry = |member: &String| {

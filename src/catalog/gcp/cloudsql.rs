@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
-use super::{REGION, api, check_kms_key, network_path};
+use super::{REGION, api, network_path};
+use crate::catalog::key;
 use crate::catalog::kinds::{
     Availability, CloudSqlInstance, DatabaseClaim, Engine, Flags, KmsKey, RdsEngine, RestoreFrom, Size, SqlVersion,
     Tier, Version, check_flags,
@@ -205,6 +206,7 @@ impl Recipe for CloudSql {
             "The edition is Enterprise Plus for `db-perf-optimized-*` and `db-c4a-*` tiers, and Enterprise for the rest.",
             "Maintenance is on Sunday at 04:00 UTC. Backups start at 03:00 UTC, and outlive a deleted instance.",
             "A DatabaseClaim's sizes are db-custom-1-3840, db-custom-2-7680 and db-custom-8-30720. Its `version` is a major one.",
+            "At least two backups are kept, whatever `backupRetentionDays` says.",
             "SQL Server is not offered.",
         ],
     };
@@ -229,9 +231,6 @@ impl Recipe for CloudSql {
         let backups_kept = instance.number("settings.backupConfiguration.backupRetentionSettings.retainedBackups");
         let backup_retention_days = cx.settle.retain(backup_retention_days.map(|days| days.max(2)), backups_kept);
         restore(&mut instance, &restore_from, cx);
-        if instance.live.is_none() {
-            check_kms_key(kms_key.value.as_ref(), cx);
-        }
 
         // The provider does not refuse another version: it starts an upgrade.
         let running = instance.text("databaseVersion").map(|version| SqlVersion(version.into()));
@@ -256,7 +255,7 @@ impl Recipe for CloudSql {
             "project": cx.project,
             "region": cx.location,
             "databaseVersion": version,
-            "encryptionKeyName": instance.fixed("encryptionKeyName", kms_key),
+            "encryptionKeyName": key::fixed(&mut instance, "encryptionKeyName", kms_key, cx),
             "settings": {
                 "tier": tier,
                 // Unset, it is Enterprise Plus from Postgres 16 on, which rejects most tiers.
@@ -333,7 +332,7 @@ fn connectivity<'a>(instance: &Draft<'a>, cx: &'a Context) -> (Value, Option<&'a
         let remark = "is not set, so the instance has a public address, with no authorised networks";
         cx.note(&setting, remark, "set it for a private one");
     } else if let Some(live) = live_network.filter(|live| wanted.is_some_and(|wanted| wanted != *live)) {
-        cx.note(&setting, format!("does not move the live instance from {live}"), "there is nothing to do");
+        cx.note_unmoved(&setting, live);
     }
     let stricter =
         live("sslMode").and_then(Value::as_str).filter(|mode| *mode == "TRUSTED_CLIENT_CERTIFICATE_REQUIRED");

@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
-use super::{api, check_kms_key, iam, is_region};
-use crate::catalog::kinds::{KmsKey, StorageBucket};
+use super::{api, iam, is_region};
+use crate::catalog::key;
+use crate::catalog::kinds::StorageBucket;
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::Provider;
 use crate::recipe::{Connection, Context, Drafts, Guard, LocationRule, Part, Recipe, Service};
@@ -53,7 +54,7 @@ impl Recipe for Gcs {
         password: None,
         connection_keys: &["type", "provider", "bucket", "location", "uri"],
         remarks: &[
-            "Public access is prevented, and ACLs are off. Deleted objects can be restored for seven days.",
+            "Public access is prevented, and ACLs are off. Deleted objects can be restored for at least seven days.",
             "`location` may also be a multi-region (us, eu, asia) or a predefined dual region such as eur4.",
             "Archiving moves objects to the class ARCHIVE. With `expireAfterDays`, an old version is deleted that many \
              days after it was replaced or expired.",
@@ -64,17 +65,18 @@ impl Recipe for Gcs {
 
     fn draft<'a>(params: StorageBucket, cx: &'a Context<'a>) -> Drafts<'a> {
         let StorageBucket { versioning, archive_after_days, expire_after_days, kms_key, access } = params;
-        check_kms_key(kms_key.value.as_ref(), cx);
         let bucket = cx.draft(BUCKET);
-        let kms_key = cx.settle.key(kms_key, bucket.text("encryption.defaultKmsKeyName").map(|key| KmsKey(key.into())));
+        let kms_key = key::changeable(&bucket, bucket.text("encryption.defaultKmsKeyName"), kms_key, cx);
         let expire_days = StorageBucket::expiry(&bucket, expire_after_days, archive_after_days, cx);
+        let versioning = cx.settle.retain(versioning, bucket.flag("versioning.enabled"));
+        let soft_delete = bucket.number("softDeletePolicy.retentionDurationSeconds").unwrap_or(0).max(604_800);
         let bucket = bucket.set(json!({
             "project": cx.project,
             "location": cx.location.to_ascii_uppercase(),
             "uniformBucketLevelAccess": true,
             "publicAccessPrevention": "enforced",
             "versioning": {"enabled": versioning},
-            "softDeletePolicy": {"retentionDurationSeconds": 604_800},
+            "softDeletePolicy": {"retentionDurationSeconds": soft_delete},
             "encryption": kms_key.map(|key| json!({"defaultKmsKeyName": key})),
             "lifecycleRule": lifecycle(archive_after_days, expire_days),
         }));

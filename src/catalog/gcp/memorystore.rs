@@ -1,6 +1,7 @@
 use serde_json::json;
 
-use super::{REGION, api, check_kms_key, network_path};
+use super::{REGION, api, network_path};
+use crate::catalog::key;
 use crate::catalog::kinds::{Cache, Size, Version};
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::{Field, Provider};
@@ -34,6 +35,7 @@ impl Recipe for Memorystore {
             "The versions are 7.0 and 7.2. The sizes are 1, 6 and 26 GB.",
             "The setting `gcp.network` places it; without that it is in the VPC named `default`. A live cache stays there.",
             "Google makes the password, so `passwordRevision` and `passwordSecretRef` are refused.",
+            "Adopting a cache switches AUTH on, which locks out clients that have no password.",
             "With TLS the port is 6378, not 6379. Clients verify the server with `ca.crt`.",
             "Deletion protection is not sent, since provider-upjet-gcp has it only from v3.0.0.",
         ],
@@ -42,9 +44,6 @@ impl Recipe for Memorystore {
     fn draft<'a>(params: Cache, cx: &'a Context<'a>) -> Drafts<'a> {
         let Cache { version, size, high_availability, kms_key } = params;
         let mut instance = cx.draft(INSTANCE);
-        if instance.live.is_none() {
-            check_kms_key(kms_key.value.as_ref(), cx);
-        }
         let live_version = instance.text("redisVersion");
         let running =
             live_version.map(|name| Version(name.trim_start_matches("REDIS_").replace('_', ".").replace('X', "0")));
@@ -69,7 +68,7 @@ impl Recipe for Memorystore {
                 "set it before creating caches",
             ),
             (Some(wanted), live) if live != Some(wanted) => {
-                cx.note(&setting, "does not move the live cache from its network", "there is nothing to do");
+                cx.note_unmoved(&setting, live.unwrap_or("the VPC named default"))
             }
             _ => {}
         }
@@ -85,17 +84,19 @@ impl Recipe for Memorystore {
             "transitEncryptionMode": encryption,
             "authorizedNetwork": network,
             "connectMode": instance.keeps("connectMode", mode),
-            "customerManagedKey": instance.fixed("customerManagedKey", kms_key),
+            "customerManagedKey": key::fixed(&mut instance, "customerManagedKey", kms_key, cx),
             "persistenceConfig": {"persistenceMode": "RDB", "rdbSnapshotPeriod": "TWELVE_HOURS"},
         });
 
-        let (host, published) = (instance.text("host"), |key| instance.live.and_then(|live| live.published(key)));
+        let (host, published) = (instance.text("host"), |key: &str| instance.live.and_then(|live| live.published(key)));
+        // There are several while Google rotates them.
+        let authorities: Vec<&str> = (0..8).map_while(|n| published(&format!("server_ca_certs_{n}_cert"))).collect();
         let connection = Connection::redis(
             (host, instance.number("port")),
             published("attribute.auth_string"),
             encryption != "DISABLED",
         )
-        .optionally("ca.crt", published("server_ca_certs_0_cert"));
+        .optionally("ca.crt", (!authorities.is_empty()).then(|| authorities.join("\n")));
         Drafts::new(instance.set(fields), Vec::new(), connection).at(host)
     }
 }

@@ -15,7 +15,6 @@ pub use memorystore::Memorystore;
 pub use pubsub::PubSub;
 pub use secret_manager::SecretManager;
 
-use super::kinds::KmsKey;
 use crate::model::{Field, Provider};
 use crate::recipe::{Api, Context, LocationRule};
 
@@ -45,15 +44,7 @@ fn network_path(url: &str) -> &str {
     url.find("projects/").and_then(|start| url.get(start..)).unwrap_or(url)
 }
 
-fn check_kms_key(key: Option<&KmsKey>, cx: &Context) {
-    // Cloud KMS has its own name for this multi-region.
-    let location = if cx.location == "eu" { "europe" } else { cx.location };
-    let in_region = |key: &KmsKey| {
-        let parts: Vec<&str> = key.split('/').collect();
-        matches!(parts[..], ["projects", _, "locations", at, "keyRings", _, "cryptoKeys", _] if at == location)
-    };
-    if key.is_some_and(|key| !in_region(key)) {
-        let fix = format!("write projects/PROJECT/locations/{location}/keyRings/RING/cryptoKeys/KEY");
-        cx.refuse(&Field::parameter("kmsKey"), format!("is not a Cloud KMS key in {location}"), fix);
-    }
+/// Reads a duration such as "600s".
+fn seconds(duration: &str) -> Option<u32> {
+    duration.strip_suffix('s')?.parse().ok()
 }

@@ -1,6 +1,6 @@
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{api, iam, is_region, required_project};
+use super::{api, iam, is_region, required_project, seconds};
 use crate::catalog::kinds::MessageQueue;
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::{Field, Provider};
@@ -41,8 +41,9 @@ const DEAD_TOPIC: Part = topic("dead-letter-topic");
 // Without a subscription, a topic's messages are lost.
 const DEAD_SUBSCRIPTION: Part = subscription("dead-letter-subscription");
 // Pub/Sub's own access is a setting: an orphan goes on forwarding its dead letters.
-const FORWARD_TO: Part = iam::member("dead-letter-publisher", Role::Setting, TOPIC_MEMBER, ON_TOPIC);
-const FORWARD_FROM: Part = iam::member("dead-letter-subscriber", Role::Setting, SUBSCRIPTION_MEMBER, ON_SUBSCRIPTION);
+const FORWARD_TO: Part = iam::member("dead-letter-publisher", Role::Setting, TOPIC_MEMBER, ON_TOPIC).in_variants();
+const FORWARD_FROM: Part =
+    iam::member("dead-letter-subscriber", Role::Setting, SUBSCRIPTION_MEMBER, ON_SUBSCRIPTION).in_variants();
 const SEND: Part = iam::grant("grant-send", TOPIC_MEMBER, ON_TOPIC);
 const RECEIVE: Part = iam::grant("grant-receive", SUBSCRIPTION_MEMBER, ON_SUBSCRIPTION);
 const RECEIVE_DEAD: Part = iam::grant("grant-dead-letters", SUBSCRIPTION_MEMBER, ON_SUBSCRIPTION);
@@ -59,12 +60,13 @@ impl Recipe for PubSub {
         provider: Provider::Gcp,
         resource_type: "pubsub",
         title: "Pub/Sub",
-        // Four characters of the 255 are left for the dead letters' "-dlq".
+        // "-dlq" is kept for dead letters, and so are four characters of the 255.
         name: NameRule {
             min: 3,
             also: "_.",
             capitals: true,
             not_starting: &["goog"],
+            not_ending: &["-dlq"],
             ..NameRule::dns_label(251, Unique::Project)
         },
         location: Some(LocationRule { accepts: is_region, at: &[REGIONS] }),
@@ -94,7 +96,7 @@ impl Recipe for PubSub {
     fn draft<'a>(params: MessageQueue, cx: &'a Context<'a>) -> Drafts<'a> {
         let MessageQueue { fifo, visibility_timeout_seconds, message_retention_seconds, max_deliveries, access } =
             params;
-        cx.within("visibilityTimeoutSeconds", visibility_timeout_seconds, 10..=600);
+        cx.within("visibilityTimeoutSeconds", visibility_timeout_seconds.value, 10..=600);
         cx.within("maxDeliveries", max_deliveries, 5..=100);
         cx.within(&message_retention_seconds.name, message_retention_seconds.value, 600..=2_678_400);
         let (project, dead_name) = (required_project(cx), format!("{}-dlq", cx.name));
@@ -114,34 +116,36 @@ impl Recipe for PubSub {
         // By default Google deletes an idle subscription, backlog and all. The empty string stops that.
         let subscribed = |draft: Draft<'a>, retention: u32| {
             let topic = path("topics", &draft.name);
+            // Its topic cannot change, and the claim's readers would be given that topic's messages.
+            if draft.text("topic").is_some_and(|live| live != topic && live != draft.name) {
+                cx.refuse_to_take(&format!("has a subscription {} to another topic", draft.name));
+            }
             draft.set(json!({"topic": topic, "messageRetentionDuration": format!("{retention}s"), "expirationPolicy": {"ttl": ""}}))
         };
 
         let queue = named(SUBSCRIPTION, cx.name);
-        let ordered = queue.live.map(|live| live.value("enableMessageOrdering") == Some(&Value::Bool(true)));
-        let retained = queue.text("messageRetentionDuration").and_then(|text| text.strip_suffix('s')?.parse().ok());
+        let ordered = queue.flag("enableMessageOrdering");
+        let deadline = queue.inherits("ackDeadlineSeconds", visibility_timeout_seconds);
+        let dead = named(DEAD_SUBSCRIPTION, &dead_name);
+        let dead_retention = dead.text("messageRetentionDuration").and_then(seconds).unwrap_or(0).max(1_209_600);
+        let retained = queue.text("messageRetentionDuration").and_then(seconds);
         let queue = subscribed(queue, cx.settle.lifetime(message_retention_seconds, retained)).set(json!({
             "enableMessageOrdering": cx.settle.fix(fifo, ordered),
-            "ackDeadlineSeconds": visibility_timeout_seconds,
+            "ackDeadlineSeconds": deadline,
             "retryPolicy": {"minimumBackoff": "10s", "maximumBackoff": "600s"},
             "deadLetterPolicy": {"deadLetterTopic": path("topics", &dead_name), "maxDeliveryAttempts": max_deliveries},
         }));
         let mut companions = vec![
             topic(DEAD_TOPIC, &dead_name),
-            subscribed(named(DEAD_SUBSCRIPTION, &dead_name), 1_209_600).needs(cx.exists(DEAD_TOPIC)),
+            subscribed(dead, dead_retention).needs(cx.exists(DEAD_TOPIC)),
             queue.needs(cx.exists(DEAD_SUBSCRIPTION)),
         ];
 
         let on = |kind: &str, name: &str| json!({"project": project, kind: name});
-        if let Some(agent) = service_agent(project, cx) {
-            let forward = |part, parent, role| cx.draft(part).set(parent).set(json!({"role": role, "member": agent}));
-            companions
-                .push(forward(FORWARD_TO, on("topic", &dead_name), PUBLISHER).needs(cx.exists(DEAD_SUBSCRIPTION)));
-            companions
-                .push(forward(FORWARD_FROM, on("subscription", cx.name), SUBSCRIBER).needs(cx.exists(SUBSCRIPTION)));
-        }
-        let members = iam::members(access, cx);
+        let (members, agent) = (iam::members(access, cx), Vec::from_iter(service_agent(project, cx)));
         for (part, parent, fields, role, members) in [
+            (FORWARD_TO, DEAD_SUBSCRIPTION, on("topic", &dead_name), PUBLISHER, &agent),
+            (FORWARD_FROM, SUBSCRIPTION, on("subscription", cx.name), SUBSCRIBER, &agent),
             (SEND, TOPIC, on("topic", cx.name), PUBLISHER, &members.writers),
             (RECEIVE, SUBSCRIPTION, on("subscription", cx.name), SUBSCRIBER, &members.readers),
             (RECEIVE_DEAD, DEAD_SUBSCRIPTION, on("subscription", &dead_name), SUBSCRIBER, &members.readers),
@@ -165,10 +169,12 @@ impl Recipe for PubSub {
 
 /// The identity that Pub/Sub forwards dead letters as. It holds the project's number, not its ID.
 fn service_agent(project: &str, cx: &Context) -> Option<String> {
-    let live = [FORWARD_TO, FORWARD_FROM].into_iter().find_map(|part| cx.draft(part).text("member")).map(String::from);
     let number = cx.settings.gcp.project_numbers.as_ref().and_then(|numbers| numbers.get(project));
-    let agent = live
-        .or(number.map(|number| format!("serviceAccount:service-{}@gcp-sa-pubsub.iam.gserviceaccount.com", number.0)));
+    let agent =
+        number.map(|number| format!("serviceAccount:service-{}@gcp-sa-pubsub.iam.gserviceaccount.com", number.0));
+    let mut forwarders =
+        cx.live.iter().filter(|(key, _)| key.starts_with(FORWARD_TO.key) || key.starts_with(FORWARD_FROM.key));
+    let agent = agent.or_else(|| forwarders.find_map(|(_, live)| live.text("member")).map(String::from));
     if agent.is_none() {
         let remark = format!("has no number for {project}, so failing messages stay in the queue");
         cx.note(&Field::setting("gcp.projectNumbers"), remark, format!("add `{project}: \"NUMBER\"`"));

@@ -1,6 +1,7 @@
 use serde_json::json;
 
-use super::{api, check_kms_key, iam, is_region};
+use super::{api, iam, is_region, seconds};
+use crate::catalog::key;
 use crate::catalog::kinds::SecretVault;
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::Provider;
@@ -42,12 +43,16 @@ impl Recipe for SecretManager {
     fn draft<'a>(params: SecretVault, cx: &'a Context<'a>) -> Drafts<'a> {
         let SecretVault { kms_key, access } = params;
         let mut secret = cx.draft(SECRET);
-        if secret.live.is_none() {
-            check_kms_key(kms_key.value.as_ref(), cx);
-        }
-        let key = secret.fixed("replication.userManaged.replicas.customerManagedEncryption.kmsKeyName", kms_key);
+        let key = key::fixed(
+            &mut secret,
+            "replication.userManaged.replicas.customerManagedEncryption.kmsKeyName",
+            kms_key,
+            cx,
+        );
         let replica =
             json!({"location": cx.location, "customerManagedEncryption": key.map(|key| json!({"kmsKeyName": key}))});
+        let delay = secret.text("versionDestroyTtl").and_then(seconds).unwrap_or(0).max(604_800);
+        let delay = format!("{delay}s");
         let replication =
             match secret.live.map(|live| (live.value("replication.userManaged"), live.value("replication.auto"))) {
                 None => json!({"userManaged": {"replicas": [replica]}}),
@@ -55,8 +60,7 @@ impl Recipe for SecretManager {
                 // The provider may not report an empty block, but it must be sent one.
                 Some((None, auto)) => json!({"auto": auto.unwrap_or(&json!({}))}),
             };
-        let secret =
-            secret.set(json!({"project": cx.project, "replication": replication, "versionDestroyTtl": "604800s"}));
+        let secret = secret.set(json!({"project": cx.project, "replication": replication, "versionDestroyTtl": delay}));
 
         let parent = json!({"project": cx.project, "secretId": cx.name});
         let roles = ["roles/secretmanager.secretAccessor", "roles/secretmanager.secretVersionAdder"];

@@ -63,7 +63,8 @@ impl Recipe for Topic {
             "A topic has no tags, so nothing shows whose it is, and it is not probed. Its name is `{namespace}.{name}` \
              instead, or gets a hash if the site's template has no namespace; an exact name needs a namespace that may \
              adopt. A topic that already has the name is taken over, and given this claim's retention.",
-            "`location` and `tags` are refused.",
+            "`location` and `tags` are refused. `owner` and `costCenter` are accepted, but there is no tag to hold them.",
+            "The consumers of `orders` can also join the groups of a claim `orders.v2` in the same namespace.",
             "Lowering `retentionHours` deletes records. Kafka has no deletion protection.",
             "Writes need two replicas in sync where there are three or more, and otherwise one.",
             "ACLs are deleted with the claim, even with Orphan. They do not bind clients that use MSK's IAM \
@@ -85,12 +86,8 @@ impl Recipe for Topic {
         let live_hours =
             live_hours.map(|ms| u32::try_from(u64::try_from(ms).unwrap_or(0).div_ceil(HOUR_MS)).unwrap_or(0));
         let hours = cx.settle.lifetime(retention_hours, live_hours);
-        let cleanup = match config("cleanup.policy").and_then(|live| CleanupPolicy::deserialize(live).ok()) {
-            Some(live) if !cleanup_policy.asked && live != cleanup_policy.value => {
-                cx.settle.keep(&cleanup_policy, live)
-            }
-            _ => cleanup_policy.value,
-        };
+        let live_cleanup = config("cleanup.policy").and_then(|live| CleanupPolicy::deserialize(live).ok());
+        let cleanup = cx.settle.guard(cleanup_policy, live_cleanup, CleanupPolicy::ne);
         // A key that is left out keeps its last value, so each is always sent.
         let topic = topic.set(json!({
             "partitions": partitions,

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use super::{Access, Kind, KindInfo, KmsKey};
 use crate::recipe::Sourced;
 
-/// A BigQuery dataset that only the project's owners and the principals in `access` can use.
+/// A BigQuery dataset whose own access list admits only the project's owners and the principals in `access`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BigQueryDataset {

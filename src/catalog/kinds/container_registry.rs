@@ -8,9 +8,10 @@ use crate::recipe::Sourced;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ContainerRegistry {
-    /// Refuse to move a tag to another image.
+    /// Refuse to move a tag to another image, or on GCP to delete one. On a live repository only the claim can
+    /// switch it off.
     #[schemars(extend("default" = true))]
-    pub immutable_tags: bool,
+    pub immutable_tags: Sourced<bool>,
     /// Delete images that have no tag at this age. 0 is never. On a live repository only the claim can
     /// start or shorten it.
     #[schemars(range(max = 3650), extend("default" = 0))]

@@ -13,7 +13,7 @@ pub struct MessageQueue {
     pub fifo: Sourced<bool>,
     /// How long a consumer has for a message before it is delivered again. On GCP, 10 to 600.
     #[schemars(range(max = 43200), extend("default" = 30))]
-    pub visibility_timeout_seconds: u32,
+    pub visibility_timeout_seconds: Sourced<u32>,
     /// How long a message waits for a consumer before it is deleted. On AWS at most 1209600; on GCP at
     /// least 600. On a live queue only the claim can lower it.
     #[schemars(range(min = 60, max = 2_678_400), extend("default" = 345_600))]

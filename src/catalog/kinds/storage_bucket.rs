@@ -8,9 +8,10 @@ use crate::recipe::{Context, Draft, Sourced};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct StorageBucket {
-    /// Keep overwritten and deleted objects as old versions, which are billed as storage.
+    /// Keep overwritten and deleted objects as old versions, which are billed as storage. On a live bucket only the
+    /// claim can switch it off.
     #[schemars(extend("default" = true))]
-    pub versioning: bool,
+    pub versioning: Sourced<bool>,
     /// Move objects to archive storage at this age. 0 is never.
     #[schemars(range(max = 36500), extend("default" = 0))]
     pub archive_after_days: u32,

@@ -1,0 +1,50 @@
+//! A customer's encryption key, on any cloud.
+
+use super::aws;
+use super::kinds::KmsKey;
+use crate::model::Provider;
+use crate::recipe::{Context, Draft, Sourced};
+
+type Wanted = Sourced<Option<KmsKey>>;
+
+/// The key of a resource that cannot change it.
+pub fn fixed(draft: &mut Draft, path: &'static str, wanted: Wanted, cx: &Context) -> Option<KmsKey> {
+    if draft.live.is_none() {
+        check(&wanted, draft, cx);
+    }
+    draft.fixed(path, wanted)
+}
+
+/// The key for a resource's new data. Only the claim replaces one, and nothing removes one.
+pub fn changeable(draft: &Draft, live: Option<&str>, wanted: Wanted, cx: &Context) -> Option<KmsKey> {
+    check(&wanted, draft, cx);
+    cx.settle.guard(wanted, live.map(|key| Some(KmsKey(key.into()))), |wanted, live| wanted != live)
+}
+
+fn check(wanted: &Wanted, draft: &Draft, cx: &Context) {
+    let Some(key) = &wanted.value else { return };
+    let (is_there, form) = if draft.part.api.provider == Provider::Aws {
+        // An alias or a bare id comes back from AWS as an ARN, which the provider would take for a change.
+        let start = format!("arn:{}:kms:{}:", aws::partition(cx.location), cx.location);
+        let parts = key.strip_prefix(&start).and_then(|rest| rest.split_once(":key/"));
+        (
+            parts.is_some_and(|(account, id)| aws::is_account(account) && !id.is_empty()),
+            format!("{start}ACCOUNT:key/ID"),
+        )
+    } else {
+        // Cloud KMS has its own name for this multi-region.
+        let location = if cx.location == "eu" { "europe" } else { cx.location };
+        let parts: Vec<&str> = key.split('/').collect();
+        (
+            matches!(parts[..], ["projects", _, "locations", at, "keyRings", _, "cryptoKeys", _] if at == location),
+            format!("projects/PROJECT/locations/{location}/keyRings/RING/cryptoKeys/KEY"),
+        )
+    };
+    if !is_there {
+        cx.refuse(
+            &wanted.field(),
+            format!("is not the full name of a key in {}", cx.location),
+            format!("write {form}"),
+        );
+    }
+}
