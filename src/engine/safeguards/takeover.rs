@@ -87,7 +87,9 @@ pub fn recover(request: &Request) -> Vec<Observed> {
             && !own.is_terminating()
             && own.controller().is_none_or(|owner| Some(owner) == uid)
     });
-    own.map(|own| Observed { document: own.clone(), ..Observed::default() }).collect()
+    // Parts of one kind, such as a queue and its dead letters, are each found by the other's lookup too.
+    let own: BTreeMap<_, _> = own.map(|own| ((own.kind(), own.name()), own)).collect();
+    own.into_values().map(|own| Observed { document: own.clone(), ..Observed::default() }).collect()
 }
 
 /// Lookups by label search every namespace, and a namespaced XR has nothing in another.
@@ -170,7 +172,10 @@ fn look_at_cluster<'a>(call: &'a Call, settled: &Settled, listed: bool, lookups:
     if call.estate.live_main().is_some() {
         return Some(Verdict::MANAGE);
     }
-    match (own.map(|found| Some(found?.iter().find(|own| is_beside(own, claim.document)))), rival) {
+    // A companion may be of the main resource's kind.
+    let is_held = |own: &Document| call.estate.held.values().any(|held| held.document().name() == own.name());
+    let is_earlier = |own: &&Document| is_beside(own, claim.document) && !is_held(own);
+    match (own.map(|found| Some(found?.iter().find(is_earlier))), rival) {
         (Some(None), _) | (_, Rival::Unknown) => Some(Verdict::asking()),
         (Some(Some(Some(old))), _) if call.estate.main().is_none() => {
             let message = format!("waiting for the {} {} of an earlier XR to go", old.kind(), old.name());
