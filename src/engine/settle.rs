@@ -66,13 +66,16 @@ impl<'a> Settled<'a> {
         self.parameters.settle("project", self.site.project.as_deref());
     }
 
-    /// Takes the place from a resource that a probe found: some names are unique beyond their region.
+    /// Takes the place from a resource that a probe found: some names are unique beyond their region or project.
     pub fn follow(&mut self, found: &Held, call: &Call, settler: &Settler) {
         let actual = |path: &str| found.as_live().actual(path)?.as_str().map(String::from);
         if let Some(actual) = call.entry.service.location_of(found.as_live()) {
             self.site.location = location(call, Some(actual), settler);
         }
-        self.site.project = self.site.project.take().or_else(|| actual("project"));
+        self.site.project = match (self.site.project.take(), actual("project")) {
+            (Some(wanted), Some(live)) if wanted != live => project(call, &self.parameters, Some(Some(live)), settler),
+            (wanted, live) => wanted.or(live),
+        };
         self.note_place();
     }
 
