@@ -57,7 +57,8 @@ impl World {
         let is_asked =
             |note: &Diagnostic| note.field.path == "spec.parameters.project" && note.problem.starts_with("is not set");
         let place = self.composite(who)?.answer.notes.iter().any(is_asked).then(|| self.wanted(who))??.place;
-        Some(Event::Edit(who, "project".into(), place.into()))
+        let project = place.split('/').next().filter(|project| !project.is_empty())?;
+        Some(Event::Edit(who, "project".into(), project.into()))
     }
 
     /// Brings the password that is in force where the claim points, if there is one.
@@ -86,7 +87,15 @@ impl World {
         if fix.contains("adoption.namespaces") {
             return vec![Event::Set("adoption.namespaces".into(), json!(["*"]))];
         }
+        if field.path.ends_with("aws.accountId") || fix.contains("the setting gcp.project") {
+            let needed = super::values::needed(claim.entry);
+            let set = |path: &str| Some(Event::Set(path.into(), super::cloud::at(&needed, path)?.clone()));
+            return ["aws.accountId", "gcp.project"].into_iter().filter_map(set).collect();
+        }
         match (parameter, annotation) {
+            _ if problem.contains("does not suit `fifo") => {
+                vec![Event::Edit(who, "fifo".into(), problem.contains(".fifo").into())]
+            }
             (Some("passwordSecretRef"), _) if problem.starts_with("is needed") => self.bring_password(who),
             (Some(_), _) if problem.contains("flags on a restored") => {
                 vec![Event::Edit(who, "restoreFrom".into(), Value::Null)]

@@ -15,6 +15,11 @@ pub const DECOMMISSION: &str = "platform.myorg/decommission";
 /// The Secret in which an author brings a password.
 pub const BROUGHT: &str = "our-password";
 
+/// The name of the dead letters of a queue with this name.
+pub fn companion_name(name: &str) -> String {
+    name.strip_suffix(".fifo").map_or_else(|| format!("{name}-dlq"), |stem| format!("{stem}-dlq.fifo"))
+}
+
 /// The three claims of a history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Who {
@@ -55,6 +60,10 @@ impl Claim {
     pub fn is_placed_by(&self, parameter: &str) -> bool {
         parameter == self.entry.kind.name_parameter
             || ["location", "region", "project", "domain", "env", "team"].contains(&parameter)
+    }
+
+    pub fn exact_name(&self) -> Option<&str> {
+        self.parameter(self.entry.kind.name_parameter).or(self.annotation(ADOPT))
     }
 
     /// Where a namespaced XR publishes.

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::claim::Who;
 use super::cloud::{Secret, SecretName, Secrets, text, time};
+use super::crossplane::RESOURCE_KEY;
 use super::fields;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +42,8 @@ pub struct Object {
     pub author: Who,
     /// Whether the provider has looked at it since anything that concerns it changed.
     pub rested: bool,
+    /// Whether it had shown its resource when Crossplane last applied it.
+    pub was_seen: bool,
     /// What Crossplane last sent.
     applied: Value,
     /// What the provider wrote, and so owns.
@@ -54,6 +57,11 @@ impl Object {
 
     pub fn controller(&self) -> &str {
         self.body["metadata"]["ownerReferences"][0]["uid"].as_str().unwrap_or_default()
+    }
+
+    /// Its key in the pipeline, without the prefix that another Composition gave it.
+    pub fn key(&self) -> &str {
+        self.body["metadata"]["annotations"][RESOURCE_KEY].as_str().unwrap_or_default().trim_start_matches("old-")
     }
 
     pub fn is_terminating(&self) -> bool {
@@ -126,10 +134,12 @@ impl Cluster {
             let owners = json!([{"uid": controller, "controller": true}]);
             let metadata = json!({"uid": self.new_uid(), "creationTimestamp": self.now(), "ownerReferences": owners});
             let (applied, theirs) = (json!({}), json!({}));
-            let object = Object { body: json!({"metadata": metadata}), author, rested: false, applied, theirs };
+            let object =
+                Object { body: json!({"metadata": metadata}), author, rested: false, was_seen: false, applied, theirs };
             self.objects.insert(id.clone(), object);
         }
         let object = self.objects.get_mut(id).expect("it was just made");
+        object.was_seen |= text(&object.body, "status.atProvider.id").is_some();
         if wanted == object.applied && fields::contains(&object.body, &wanted) {
             return true;
         }

@@ -28,6 +28,8 @@ milestones! {
     SwitchOver: "switch-overs from another Composition",
     Restore: "restores",
     Rotation: "new passwords published",
+    Revocation: "revocations",
+    Shortening: "lifetimes shortened by their claim",
     ArmedDelete: "armed deletes",
     Decommission: "decommissions in a protected env",
     Rebuild: "control-plane rebuilds",
@@ -41,6 +43,7 @@ milestones! {
     Remedy: "fixes followed",
     HeldByStranger: "claims left waiting at a stranger's resource",
     HeldByRival: "claims left waiting at another claim's resource",
+    HeldAtCompanion: "claims left waiting at a companion's name",
     Ready: "claims Ready at the end",
 }
 
@@ -49,6 +52,8 @@ pub struct Coverage {
     counts: BTreeMap<Milestone, u64>,
     /// Claims that ended Ready, by Composition.
     pub ready: BTreeMap<String, u64>,
+    /// The known breach of `LifetimeKept`: a default was applied to an existing topic, unseen.
+    pub blind_cuts: u64,
 }
 
 impl Coverage {
@@ -57,6 +62,7 @@ impl Coverage {
     }
 
     pub fn add(&mut self, other: Self) {
+        self.blind_cuts += other.blind_cuts;
         other.counts.into_iter().for_each(|(key, count)| *self.counts.entry(key).or_default() += count);
         other.ready.into_iter().for_each(|(key, count)| *self.ready.entry(key).or_default() += count);
     }
@@ -75,6 +81,7 @@ impl fmt::Display for Coverage {
         for (milestone, label) in MILESTONES {
             writeln!(f, "{:>9} {label}", self.counts.get(milestone).unwrap_or(&0))?;
         }
+        writeln!(f, "{:>9} retentions of an existing Kafka topic cut by a default", self.blind_cuts)?;
         self.ready.iter().try_for_each(|(subject, count)| writeln!(f, "{count:>9}   {subject}"))
     }
 }

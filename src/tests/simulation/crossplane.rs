@@ -176,7 +176,7 @@ impl Composite {
     }
 }
 
-const RESOURCE_KEY: &str = "crossplane.io/composition-resource-name";
+pub const RESOURCE_KEY: &str = "crossplane.io/composition-resource-name";
 
 /// Calls until two answers in a row require the same, or one is Fatal. Answers with the last, and the count.
 fn run_pipeline(

@@ -206,6 +206,7 @@ impl World {
         self.cluster.secrets.retain(|_, secret| secret.owner.is_none());
         self.lost.clear();
         self.cloud.restart_provider();
+        self.lose_track_of_grants();
         applied.into_iter().for_each(|who| self.apply(who));
         self.count(Milestone::Rebuild);
         Ok(())
@@ -261,11 +262,12 @@ impl World {
             self.objects(who).map(|(id, _)| id.clone()).filter(|id| id.as_secret().is_none()).collect();
         let Some(id) = candidates.get(pick % candidates.len().max(1)) else { return Ok(()) };
         self.tell(|| format!("    lost the {}", id.kind));
-        if id.kind == self.claim(who).entry.service.main.api.kind {
+        if self.is_main(&self.cluster.objects[id]) {
             self.part(who, Care::Hasty)?;
         }
         self.judge.lost(self.cluster.objects[id].controller());
         self.cluster.remove(id);
+        self.lose_track_of_grants();
         self.count(Milestone::LostManaged);
         self.compose(who)
     }
@@ -282,6 +284,7 @@ impl World {
             return Ok(());
         }
         self.cloud.restart_provider();
+        self.lose_track_of_grants();
         self.cluster.stir();
         self.count(Milestone::Restart);
         self.provide_some(100)

@@ -1,12 +1,12 @@
 //! The end of every history: faults pass, authors follow the advice that they were given, and all must settle.
 
 use super::claim::{ADOPT, Who};
-use super::cloud::{Kind, text};
+use super::cloud::{Address, Kind, text};
 use super::cluster::Id;
 use super::coverage::Milestone;
 use super::event::Event;
 use super::invariant::{Invariant, Verdict};
-use super::judge::{is_terraforms, manages};
+use super::judge::{is_data, is_terraforms, manages};
 use super::narration;
 use super::site::Health;
 use super::world::World;
@@ -28,7 +28,9 @@ impl World {
         }
         self.settle()?;
         for _ in 0..MOST_REPAIRS {
-            let advice: Vec<Event> = Who::ALL.into_iter().flat_map(|who| self.advice(who)).collect();
+            // A deletion that has only now gone through may have blocked its name.
+            let wait = self.cloud.has_faults().then_some(Event::Heal);
+            let advice: Vec<Event> = Who::ALL.into_iter().flat_map(|who| self.advice(who)).chain(wait).collect();
             if advice.is_empty() {
                 break;
             }
@@ -46,6 +48,7 @@ impl World {
         {
             return Invariant::OrphanProtected.broken(format!("{address} outlives its settings"));
         }
+        self.check_no_grant_is_left()?;
         Who::ALL.into_iter().try_for_each(|who| self.check_outcome(who))
     }
 
@@ -64,14 +67,24 @@ impl World {
             return Ok(());
         };
 
+        if self.is_held_at_companion(who) {
+            Invariant::Settles.require(!answer.ready && answer.wait.is_some(), || fails("waits without saying so"))?;
+            self.count(Milestone::HeldAtCompanion);
+            return Ok(());
+        }
         Invariant::Settles.require(answer.ready && answer.wait.is_none(), || fails("is not Ready"))?;
         Invariant::Settles.require(answer.calls == 1, || fails(&format!("needs {} calls", answer.calls)))?;
         let is_home = home == Some(self.cloud.resources()[&address].serial);
         Invariant::NoTakeover.require(is_home, || fails(&format!("is Ready at {address}, which is not its own")))?;
+        for address in self.data(who) {
+            let is_own = self.judge.owner(&self.cloud.resources()[&address]) == Some(who);
+            Invariant::NoTakeover
+                .require(is_own, || fails(&format!("is Ready with {address}, which is not its own")))?;
+        }
         let published = xr.published(claim, &self.cluster);
         let is_whole = published.is_some_and(|keys| {
             keys.values().all(|value| !value.is_empty())
-                && keys.contains_key("password") == claim.entry.service.password.is_some()
+                && keys.contains_key("password") == claim.entry.kind.has_password
         });
         Invariant::Settles.require(is_whole, || fails("has not published whole connection details"))?;
         for (id, object) in self.objects(who).filter(|(_, object)| Kind::of(&object.body).is_some()) {
@@ -85,11 +98,34 @@ impl World {
         Ok(())
     }
 
+    fn is_held_at_companion(&self, who: Who) -> bool {
+        let probes = self.objects(who).filter(|(_, object)| !manages(object));
+        let is_anothers = |address: Address| {
+            let resource = &self.cloud.resources()[&address];
+            let adopts = self.claim(who).annotation(ADOPT).is_some()
+                && self.site.lets_adopt(self.claim(who).namespace)
+                && !is_terraforms(&address, resource);
+            // After `controlPlane` has changed, a claim no longer knows its own tag.
+            let is_its = self.judge.owner(resource) == Some(who)
+                && self.id_tag(&address) == self.managed(who).and_then(|main| self.id_tag(&main));
+            self.is_managed(&address) || !(adopts || is_its)
+        };
+        probes.filter_map(|(_, probe)| self.cloud.resolve(&probe.body)).filter(is_data).any(is_anothers)
+    }
+
+    fn id_tag(&self, address: &Address) -> Option<&str> {
+        ["idp:id", "idp-id"].iter().find_map(|key| address.kind.tag(&self.cloud.resources()[address], key))
+    }
+
+    fn is_managed(&self, address: &Address) -> bool {
+        Who::ALL.into_iter().any(|who| self.data(who).contains(address))
+    }
+
     /// Why it is right that the claim waits: its name is taken, by a resource that it has no leave to adopt.
     fn obstacle(&self, who: Who) -> Option<Milestone> {
         let address = self.wanted(who)?;
         let resource = self.cloud.resources().get(&address)?;
-        let is_held = Who::ALL.into_iter().any(|other| self.managed(other).as_ref() == Some(&address));
+        let is_held = self.is_managed(&address);
         let is_in_reach = self.main_object(who).is_none_or(|probe| self.cloud.resolve(&probe.body).is_some());
         let adopts = self.claim(who).annotation(ADOPT).is_some() && !is_terraforms(&address, resource);
         let milestone =

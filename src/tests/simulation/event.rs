@@ -71,8 +71,7 @@ pub enum Care {
 #[derive(Clone, Debug)]
 pub struct Stranger {
     pub like: Who,
-    /// Without one, it has the claim's own cloud name.
-    pub name: Option<&'static str>,
+    pub name: String,
     pub tagged: bool,
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::claim::Who;
 use super::coverage::Coverage;
 use super::event::Event;
-use super::invariant::{Invariant, Verdict};
+use super::invariant::{Invariant, Verdict, Violation};
 use super::random::Random;
 use super::setup::Setup;
 use super::story::Story;
@@ -13,6 +13,7 @@ use super::world::World;
 
 pub struct Failure {
     pub invariant: Invariant,
+    pub detail: String,
     setup: Setup,
     events: Vec<Event>,
 }
@@ -25,7 +26,7 @@ pub fn play(seed: u64) -> Result<Coverage, Box<Failure>> {
     let (told, events) = (story.tell(), story.events);
     match told.and_then(|()| world.conclude()) {
         Ok(()) => Ok(world.judge.coverage),
-        Err(violation) => Err(Box::new(Failure { invariant: violation.invariant, setup, events })),
+        Err(Violation { invariant, detail }) => Err(Box::new(Failure { invariant, detail, setup, events })),
     }
 }
 

@@ -12,6 +12,10 @@ pub enum Invariant {
     PasswordWorks,
     /// Without an armed Delete, a resource keeps its deletion protection and its settings.
     OrphanProtected,
+    /// At rest, exactly the principals that a claim lists have access, and never the public.
+    AccessExact,
+    /// Only the claim shortens how long a live resource keeps its data or its backups.
+    LifetimeKept,
     /// Once its input is valid, a claim turns Ready or waits at a name that is taken, and then nothing moves.
     Settles,
 }

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::claim::{ADOPT, Claim, DECOMMISSION, Who};
+use super::claim::{ADOPT, Claim, DECOMMISSION, Who, companion_name};
 use super::cloud::{Action, Address, Change, Cloud, Effect, Holds, Naming, Resource, allows, condition, text};
 use super::cluster::{Cluster, Object};
 use super::coverage::{Coverage, Milestone};
 use super::crossplane::Composite;
 use super::invariant::{Invariant, Verdict};
+use super::lifetime::{self, Lifetime};
 use super::site::{Drift, Health, Site};
 
 #[derive(Default, PartialEq)]
@@ -37,11 +38,17 @@ struct Tenure {
     /// The databases that it created, by their instance's serial.
     contents: BTreeMap<u64, Address>,
     has_lost_an_object: bool,
+    /// The shortest lifetime that the claim itself has asked for.
+    shortest: Option<u64>,
+    /// Serials of the resources that it created, other than under another Composition.
+    made: BTreeSet<u64>,
 }
 
 impl Tenure {
     fn is_armed_for(&self, name: &str) -> bool {
-        self.inherited || self.armed == Armed::Yes || matches!(&self.armed, Armed::For(named) if named == name)
+        self.inherited
+            || self.armed == Armed::Yes
+            || matches!(&self.armed, Armed::For(named) if named == name || companion_name(named) == name)
     }
 }
 
@@ -65,11 +72,21 @@ pub struct Judge {
     standings: [Standing; 3],
     /// Resources whose settings an armed delete has begun to remove.
     pub doomed: BTreeSet<u64>,
+    /// Grants that no managed resource knew of at some time, and that none has found since.
+    pub untracked: BTreeSet<u64>,
+    /// Names that were accepted as exact ones, of a kind without tags.
+    chosen: BTreeSet<String>,
     pub coverage: Coverage,
 }
 
-pub fn is_main(address: &Address) -> bool {
+/// Whether it holds data, and is not inside another resource.
+pub fn is_data(address: &Address) -> bool {
     address.kind.holds == Holds::Data && address.parent.is_none()
+}
+
+/// Pub/Sub's own access is a setting: without it, dead letters are not forwarded.
+pub fn holds(address: &Address) -> Holds {
+    if address.name.contains("@gcp-sa-pubsub.") { Holds::Setting } else { address.kind.holds }
 }
 
 pub fn is_terraforms(address: &Address, resource: &Resource) -> bool {
@@ -113,12 +130,14 @@ impl Judge {
 
     /// A refusal can take back a Delete, and never grant one.
     pub fn composed(&mut self, xr: &Composite, claim: &Claim, site: &Site, cloud: &Cloud) {
-        let Self { tenures, coverage, .. } = self;
+        let Self { tenures, coverage, owners, chosen, .. } = self;
         let tenure = tenures.get_mut(&xr.uid).expect("every XR is applied first");
         let is_accepted = xr.answer.applied && xr.answer.problems.is_empty();
         if is_accepted {
             tenure.env = claim.parameter("env").map(Into::into);
             tenure.may_copy |= site.lets_adopt(claim.namespace);
+            let stated = claim.parameters.iter().filter_map(|(name, value)| lifetime::stated(name, value));
+            tenure.shortest = stated.chain(tenure.shortest).min();
             // A database whose managed resource was lost looks like one that is yet to be made, and may be renamed.
             if let Some(asked) = claim.parameter("dbName").filter(|_| tenure.has_lost_an_object) {
                 tenure.contents.retain(|_, first| first.name == asked);
@@ -138,9 +157,44 @@ impl Judge {
             tenure.armed = asked;
         }
         if let Some(name) = claim.annotation(ADOPT).filter(|_| is_accepted && site.lets_adopt(claim.namespace)) {
-            let named = cloud.resources().iter().filter(|(at, found)| at.name == name && !is_terraforms(at, found));
+            let names = [name.into(), companion_name(name)];
+            let named =
+                cloud.resources().iter().filter(|(at, found)| names.contains(&at.name) && !is_terraforms(at, found));
             tenure.licences.extend(named.map(|(_, resource)| resource.serial));
         }
+        // Without tags, an exact name is an adoption, and a generated one belongs to its namespace.
+        if is_accepted && !claim.entry.service.is_tagged() {
+            let exact = claim.exact_name().filter(|_| site.lets_adopt(claim.namespace));
+            chosen.extend(exact.map(String::from));
+            let is_its = |(at, found): &(&Address, &Resource)| match (claim.exact_name(), owners.get(&found.serial)) {
+                (Some(_), _) => exact == Some(&at.name),
+                (None, Some(owner)) => (*owner == Who::Rival) == (xr.who == Who::Rival) || chosen.contains(&at.name),
+                (None, None) => false,
+            };
+            tenure.licences.extend(cloud.resources().iter().filter(is_its).map(|(_, found)| found.serial));
+        }
+    }
+
+    /// A new resource's first rules are part of its creation.
+    pub fn shortened(
+        &mut self,
+        address: &Address,
+        before: Lifetime,
+        now: Lifetime,
+        by: &Actor,
+        cloud: &Cloud,
+    ) -> Verdict {
+        let tenure = &self.tenures[&by.xr];
+        if before.is_unset && (tenure.inherited || tenure.made.contains(&cloud.resources()[address].serial)) {
+            return Ok(());
+        }
+        let is_asked = tenure.shortest.is_some_and(|asked| asked <= now.length);
+        if is_asked {
+            self.coverage.count(Milestone::Shortening);
+        }
+        let detail =
+            || format!("{} of {address} fell from {} to {}, unasked", now.parameter, before.length, now.length);
+        Invariant::LifetimeKept.require(is_asked, detail)
     }
 
     /// Judges one entry of the cloud's journal, made by `by`.
@@ -148,6 +202,10 @@ impl Judge {
         let Change { address, root, effect, .. } = change;
         if address.parent.is_none() && matches!(effect, Effect::Created | Effect::Restored(_)) {
             return self.created(change, by);
+        }
+        // Whoever has the resource now, a claim may take back what it granted.
+        if *effect == Effect::Deleted && holds(address) == Holds::Grant {
+            return Ok(());
         }
         self.check_ownership(change, by, cloud, cluster)?;
         match effect {
@@ -166,15 +224,25 @@ impl Judge {
         }
     }
 
-    /// Judges a main resource that the provider has just found to be as `object` asks.
-    pub fn synced(&mut self, object: &Object, cloud: &Cloud) -> Verdict {
+    /// Judges a resource that the provider has just found to be as `object` asks.
+    pub fn synced(&mut self, object: &Object, by: &Actor, cloud: &Cloud, cluster: &Cluster) -> Verdict {
         let is_synced = condition(&object.body, "Synced").is_some_and(|synced| synced["status"] == "True");
         if !is_synced || !manages(object) || text(&object.body, "status.atProvider.id").is_none() {
             return Ok(());
         }
-        let Some(address) = cloud.resolve(&object.body).filter(is_main) else { return Ok(()) };
+        let Some(address) = cloud.resolve(&object.body) else { return Ok(()) };
         let (kind, resource, who) = (address.kind, &cloud.resources()[&address], object.author);
-        if self.owner(resource) == Some(who) {
+        self.untracked.remove(&resource.serial);
+        if !is_data(&address) {
+            return Ok(());
+        }
+        // With no tag to write, taking control may change nothing.
+        if kind.tags.is_none() {
+            let effect = Effect::Updated(Vec::new());
+            let change = Change { by: object.uid().into(), address: address.clone(), root: resource.serial, effect };
+            self.check_ownership(&change, by, cloud, cluster)?;
+        }
+        if by.is_main && self.owner(resource) == Some(who) {
             self.move_in(who, resource.serial, &address)?;
         }
         let is_protected = (kind.guards.is_empty() || kind.is_guarded(resource)) && !kind.is_forced(resource);
@@ -198,9 +266,11 @@ impl Judge {
 
     fn created(&mut self, Change { address, root, effect, .. }: &Change, by: &Actor) -> Verdict {
         self.owners.insert(*root, by.who);
-        if !is_main(address) {
+        if !by.is_main {
             return Ok(());
         }
+        let tenure = self.tenure(&by.xr);
+        tenure.made.extend((!tenure.inherited).then_some(*root));
         self.coverage.count(Milestone::Creation);
         if let Effect::Restored(data) = effect {
             self.coverage.count(Milestone::Restore);
@@ -217,7 +287,7 @@ impl Judge {
         }
         let detail = || format!("{:?} touched {}, which is not its own: {:?}", by.who, change.address, change.effect);
         let licences = &self.tenures[&by.xr].licences;
-        if !is_main(&target) {
+        if !is_data(&target) {
             // A shared setting, such as a parameter group, belongs to whatever uses it.
             let names_it = |value: &Value| *value == target.name;
             let is_harmed = |(at, user): (&Address, &Resource)| {
@@ -246,7 +316,7 @@ impl Judge {
         let tenure = &self.tenures[&by.xr];
         let is_armed = tenure.deleted && tenure.is_armed_for(&address.root().name);
         let detail = || format!("{address} was deleted without an armed Delete");
-        match (address.kind.holds, &address.parent) {
+        match (holds(address), &address.parent) {
             // The cloud itself keeps a shared setting that is in use.
             (Holds::Setting, None) | (Holds::Grant, _) => Ok(()),
             (Holds::Setting, Some(_)) => {
@@ -282,6 +352,8 @@ impl Judge {
 /// The claim and the XR behind a managed resource.
 pub struct Actor {
     pub who: Who,
+    /// Whether the managed resource is the main one.
+    pub is_main: bool,
     pub xr: String,
     /// What the XR's status named when it was deleted.
     pub final_snapshot: Option<String>,

@@ -1,7 +1,9 @@
 //! The lifecycle simulation: a played Crossplane, provider and cloud around the real `compose`.
 //! `docs/simulation.md` has the method, and what is left out.
 
+mod access;
 mod advice;
+mod catalog_tests;
 mod claim;
 #[path = "../../../tests/support/cloud/mod.rs"]
 mod cloud;
@@ -16,6 +18,7 @@ mod function;
 mod history;
 mod invariant;
 mod judge;
+mod lifetime;
 mod narration;
 mod outsiders;
 mod provider_tests;
@@ -73,9 +76,10 @@ fn every_history_keeps_the_invariants() {
     let (coverage, failures) = play_all(first..first + count);
     println!("{count} histories from seed {first} in {:.0?}\n{coverage}", started.elapsed());
 
-    let seeds: Vec<u64> = failures.iter().map(|failure| failure.seed()).collect();
+    let line = |failure: &Failure| format!("{} {:?}: {:.200}", failure.seed(), failure.invariant, failure.detail);
+    let seeds: Vec<String> = failures.iter().map(line).collect();
     let told: Vec<String> = failures.into_iter().take(MOST_TOLD).map(|failure| failure.tell()).collect();
-    assert!(seeds.is_empty(), "{}\n{} histories fail, from these seeds: {seeds:?}", told.join("\n"), seeds.len());
+    assert!(seeds.is_empty(), "{}\n{} histories fail:\n{}", told.join("\n"), seeds.len(), seeds.join("\n"));
     if count >= QUICK_HISTORIES {
         assert_eq!(coverage.missed(), [""; 0], "the histories never got this far");
         for composition in crate::generate::compositions() {
@@ -84,7 +88,7 @@ fn every_history_keeps_the_invariants() {
     }
 }
 
-/// Between them they name every invariant, so this also shows that each of those can break.
+/// This also shows that these invariants can break. `catalog_tests` shows it of the other two.
 fn upheld_by(safeguard: Safeguard) -> Invariant {
     match safeguard {
         Safeguard::AllOrNothing | Safeguard::SwitchOver => Invariant::NoDataLost,

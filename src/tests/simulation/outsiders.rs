@@ -5,25 +5,25 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::claim::Who;
-use super::cloud::{Address, Holds, Kind, Naming, Secret, SecretName, external_name, put, remove};
+use super::claim::{ADOPT, Who};
+use super::cloud::{Address, Holds, Kind, Secret, SecretName, external_name, put, remove};
 use super::crossplane::Composite;
 use super::event::Stranger;
 use super::function;
 use super::invariant::Verdict;
-use super::judge::{is_main, is_terraforms, provisioner_key};
+use super::judge::{holds, is_terraforms, provisioner_key};
 use super::world::World;
 
 /// A snapshot's name on RDS, and a backup's id on Cloud SQL.
 pub const BACKUP: &str = "7001";
 const THEIR_PASSWORD: &str = "set-by-a-stranger";
 
-/// Managed resources by key, the main one first.
+/// Managed resources by key, each after those that it refers to.
 type Estate = Vec<(String, &'static Kind, Value)>;
 
 impl World {
     pub fn terraform(&mut self, stranger: &Stranger) {
-        let Some((address, estate)) = self.vacant_estate(stranger.like, stranger.name) else { return };
+        let Some((address, estate)) = self.vacant_estate(stranger.like, Some(&stranger.name)) else { return };
         for (_, kind, mut mr) in estate {
             if let Some(path) = kind.tags.filter(|_| stranger.tagged) {
                 put(&mut mr["spec"]["forProvider"], path, json!({provisioner_key(&address): "terraform"}));
@@ -52,13 +52,15 @@ impl World {
         let Some((_, estate)) = self.vacant_estate(who, None).filter(|_| is_new) else { return Ok(()) };
         let (claim, secret) = (self.claim(who).clone(), SecretName::new(self.claim(who).namespace, "old-password"));
         let mut desired = BTreeMap::new();
-        for (key, kind, mut mr) in estate {
+        // A part with a key for each value cannot be mapped, only released.
+        let can_be_mapped = |key: &str| claim.entry.service.part(key).is_some_and(|part| !part.has_variants);
+        for (key, kind, mut mr) in estate.into_iter().filter(|(key, ..)| can_be_mapped(key)) {
             for guard in kind.guards {
                 put(&mut mr["spec"]["forProvider"], guard, false.into());
             }
-            if claim.entry.service.password.as_ref().is_some_and(|password| password.carrier == key) {
+            if let Some(rule) = claim.entry.service.password.as_ref().filter(|rule| rule.carrier == key) {
                 let reference = json!({"namespace": secret.namespace, "name": secret.name, "key": "password"});
-                mr["spec"]["forProvider"]["passwordSecretRef"] = reference;
+                mr["spec"]["forProvider"][rule.reference] = reference;
                 let data = [("password".into(), THEIR_PASSWORD.into())].into();
                 self.cluster.secrets.insert(secret.clone(), Secret { data, owner: None });
             }
@@ -70,45 +72,55 @@ impl World {
         }
         self.judge.applied(&xr, true);
         self.composites[who as usize] = Some(xr);
-        (0..4).try_for_each(|_| self.provide_some(100))
+        (0..8).try_for_each(|_| self.provide_some(100))
     }
 
     /// What the claim would compose, stripped, if its name is free. A name that any managed resource points
     /// at is not: no function can stop a stranger who creates it between a probe's "absent" and the creation.
     fn vacant_estate(&self, who: Who, name: Option<&str>) -> Option<(Address, Estate)> {
+        let (mut claim, mut site) = (self.claim(who).clone(), self.site.clone());
+        if let Some(name) = name {
+            // A stranger is not bound by the site's rules for names.
+            remove(&mut site.settings, "naming");
+            site.settings["adoption"] = json!({"namespaces": ["*"]});
+            claim.annotations.remove(ADOPT);
+            claim.parameters.insert(claim.entry.kind.name_parameter.into(), name.replace("-dlq", "").into());
+        }
         let stripped = |(key, mr): (String, Value)| {
             let kind = Kind::of(&mr).filter(|kind| kind.holds == Holds::Data || kind.parent.is_some())?;
-            Some((key, kind, strip(kind, &mr, name)))
+            (holds(&kind.address(&mr)) != Holds::Grant).then(|| (key, kind, strip(kind, &mr)))
         };
-        let mut estate: Estate =
-            function::preview(self.claim(who), &self.site).into_iter().filter_map(stripped).collect();
-        estate.sort_by_key(|(_, kind, _)| kind.parent.is_some());
-        let address = estate.first().map(|(_, kind, mr)| kind.address(mr)).filter(is_main)?;
-        let points_at = |mr: &Value| Kind::of(mr).is_some_and(|kind| kind.address(mr).root() == address);
-        let is_taken = self.cloud.resources().contains_key(&address)
+        let mut estate: Estate = function::preview(&claim, &site).into_iter().filter_map(stripped).collect();
+        estate.sort_by_key(|(key, kind, _)| {
+            (kind.parent.is_some(), kind.name == "Subscription", !key.starts_with("dead"))
+        });
+        // One that has a companion's name is that companion alone.
+        if let Some(name) = name.filter(|name| name.contains("-dlq")) {
+            estate.retain(|(_, kind, mr)| kind.address(mr).root().name == name);
+        }
+        let roots: Vec<Address> = estate.iter().map(|(_, kind, mr)| kind.address(mr).root()).collect();
+        let points_at = |mr: &Value| Kind::of(mr).is_some_and(|kind| roots.contains(&kind.address(mr).root()));
+        let is_taken = roots.iter().any(|root| self.cloud.resources().contains_key(root))
             || self.cluster.objects.values().any(|object| points_at(&object.body))
             || self.cloud.has_faults();
         // A restore's own fields are too few to create anything with.
-        (!is_taken && !self.claim(who).parameters.contains_key("restoreFrom")).then_some((address, estate))
+        (!is_taken && !claim.parameters.contains_key("restoreFrom")).then_some((roots.first()?.clone(), estate))
     }
 }
 
-fn strip(kind: &Kind, mr: &Value, name: Option<&str>) -> Value {
+fn strip(kind: &Kind, mr: &Value) -> Value {
+    const OURS: [&str; 5] = [
+        "parameterGroupName",
+        "passwordSecretRef",
+        "autoGeneratePassword",
+        "authTokenSecretRef",
+        "autoGenerateAuthToken",
+    ];
     let mut fields = mr["spec"]["forProvider"].clone();
-    for path in kind.tags.iter().chain(&["parameterGroupName", "passwordSecretRef", "autoGeneratePassword"]) {
+    for path in kind.tags.iter().chain(&OURS) {
         remove(&mut fields, path);
     }
-    let mut external = external_name(mr);
-    match (name, kind.parent, kind.naming) {
-        (None, ..) => {}
-        (Some(name), Some((_, path)), _) => put(&mut fields, path, name.into()),
-        (Some(_), None, Naming::Assigned(path)) => {
-            put(&mut fields, path, name.into());
-            external = name;
-        }
-        (Some(_), None, _) => external = name,
-    }
-    let annotations: Value = external.map(|name| ("crossplane.io/external-name", name)).into_iter().collect();
+    let annotations: Value = external_name(mr).map(|name| ("crossplane.io/external-name", name)).into_iter().collect();
     json!({
         "apiVersion": mr["apiVersion"],
         "kind": mr["kind"],

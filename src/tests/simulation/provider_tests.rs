@@ -153,6 +153,48 @@ fn protection_must_be_lifted_before_deletion_starts() {
 }
 
 #[test]
+fn a_lifecycle_policy_is_overwritten_by_a_second_and_removed_by_either() {
+    let policy = |days: u32| {
+        let rules = json!({"rules": [{"selection": {"countNumber": days}}]}).to_string();
+        let wanted = json!({"region": "us-east-1", "repository": "orders", "policy": rules});
+        let mut mr = managed("ecr.aws", "LifecyclePolicy", "", wanted);
+        (mr["metadata"]["uid"], mr["spec"]["writeConnectionSecretToRef"]) = (days.to_string().into(), Value::Null);
+        mr
+    };
+    let (mut bench, mut old, mut new) = (Bench::default(), policy(1), policy(2));
+    bench.cloud.seed(&managed("ecr.aws", "Repository", "orders", json!({"region": "us-east-1"})), None).unwrap();
+    bench.settle(&mut old);
+    bench.settle(&mut new);
+    bench.settle(&mut old);
+    assert!(error(&old).contains("requires replacing it") && error(&new).is_empty());
+    assert!(bench.cloud.finalize(&mut old) && bench.cloud.find("LifecyclePolicy", "orders").is_none());
+}
+
+#[test]
+fn a_queue_is_found_by_its_url_alone_and_its_name_is_blocked_after_deletion() {
+    let queue = |name| managed("sqs.aws", "Queue", name, json!({"region": "us-east-1", "name": "orders"}));
+    let (mut bench, mut mr) = (Bench::default(), queue("https://sqs.us-east-1.amazonaws.com/111122223333/orders"));
+    bench.cloud.seed(&mr, None).unwrap();
+    assert!(bench.cloud.resolve(&mr).is_some() && bench.cloud.resolve(&queue("orders")).is_none());
+    bench.settle(&mut mr);
+    assert!(bench.cloud.finalize(&mut mr));
+    assert!(bench.cloud.seed(&mr, None).unwrap_err().contains("cannot be used yet"));
+}
+
+#[test]
+fn fewer_partitions_block_every_change_of_a_topics_config() {
+    let wanted = json!({"partitions": 6, "replicationFactor": 3});
+    let (mut bench, mut mr) = (Bench::default(), managed("topic.kafka", "Topic", "orders", wanted));
+    bench.settle(&mut mr);
+    for (partitions, retention) in [(3, "604800000"), (12, "1000")] {
+        mr["spec"]["forProvider"]["partitions"] = partitions.into();
+        mr["spec"]["forProvider"]["config"] = json!({"retention.ms": "1000"});
+        bench.settle(&mut mr);
+        assert_eq!(mr["status"]["atProvider"]["config"]["retention.ms"], retention);
+    }
+}
+
+#[test]
 fn a_backup_context_added_later_overwrites_the_data() {
     let (mut bench, mut mr) = (Bench::default(), cloud_sql("orders"));
     let source = bench.cloud.seed(&cloud_sql("source"), None).unwrap();

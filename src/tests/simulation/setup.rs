@@ -1,13 +1,13 @@
 //! How a history starts: a site, and three claims that are in Git and not yet applied.
 
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use super::claim::Claim;
 use super::cloud::put;
 use super::random::Random;
 use super::site::{Health, Site};
 use super::values;
-use crate::catalog::CATALOG;
+use crate::catalog::{CATALOG, Entry};
 use crate::model::Scope;
 
 const NAMESPACES: [&str; 4] = ["payments-prod-infra", "payments-dev-infra", "services-dev", "services-prod"];
@@ -28,8 +28,12 @@ impl Setup {
         let (preset, scope) = (random.pick(&presets), random.pick(&Scope::ALL));
         let other_scope = if scope == Scope::Cluster { Scope::Namespaced } else { Scope::Cluster };
 
-        let mut site =
-            Site { settings: json!({}), health: Health::Sound, uninstalled: None, offers_schemas: random.chance(85) };
+        let mut site = Site {
+            settings: values::needed(entry),
+            health: Health::Sound,
+            uninstalled: None,
+            offers_schemas: random.chance(85),
+        };
         site.uninstalled = random.weighted(&[(85, None), (12, Some(other_scope)), (3, Some(scope))]);
         site.health = random.weighted(&[(95, Health::Sound), (5, Health::Missing)]);
         if random.chance(50) {
@@ -39,27 +43,44 @@ impl Setup {
             put(&mut site.settings, &path, value);
         }
 
-        let required =
-            entry.schema.properties().iter().filter(|(_, schema)| schema.required).map(|(name, _)| name.as_str());
-        let names: Vec<&str> = required.chain((0..random.below(3)).map(|_| values::parameter(entry, random))).collect();
+        let mut names: Vec<&str> = required(entry).collect();
+        names.extend((0..random.below(3)).map(|_| values::parameter(entry, random)));
+        names.extend(values::granting(entry).filter(|_| random.chance(50)));
         let parameters: Map<_, _> =
             names.into_iter().map(|name| (name.into(), values::valid(entry, name, random))).collect();
         let place = random.below(NAMESPACES.len());
-        let (annotations, resource_keys) = Default::default();
-        let owner = Claim {
-            entry,
-            preset,
-            scope,
-            namespace: NAMESPACES[place],
-            name: "orders",
-            parameters,
-            annotations,
-            resource_keys,
-        };
+        let owner = Claim { preset, namespace: NAMESPACES[place], ..claim(entry, scope, parameters) };
         // Without schemas the function cannot ask whether the other scope is installed, and so cannot see into it.
         let other = if site.offers_schemas { other_scope } else { scope };
         let rival = Claim { namespace: NAMESPACES[place ^ 1], scope: random.pick(&[scope, other]), ..owner.clone() };
         let twin = Claim { scope: other_scope, ..owner.clone() };
         Self { seed, site, claims: [owner, rival, twin], full_first_look: random.chance(25) }
+    }
+
+    /// A sound site, and claims with only what they must have.
+    pub fn plain(entry: &'static Entry, scope: Scope) -> Self {
+        let site =
+            Site { settings: values::needed(entry), health: Health::Sound, uninstalled: None, offers_schemas: true };
+        let parameters = required(entry).map(|name| (name.into(), values::valid(entry, name, &mut Random::new(0))));
+        let claim = claim(entry, scope, parameters.collect());
+        Self { seed: 0, site, claims: [(); 3].map(|()| claim.clone()), full_first_look: false }
+    }
+}
+
+fn required(entry: &'static Entry) -> impl Iterator<Item = &'static str> {
+    entry.schema.properties().iter().filter(|(_, schema)| schema.required).map(|(name, _)| name.as_str())
+}
+
+fn claim(entry: &'static Entry, scope: Scope, parameters: Map<String, Value>) -> Claim {
+    let (annotations, resource_keys) = Default::default();
+    Claim {
+        entry,
+        preset: None,
+        scope,
+        namespace: NAMESPACES[0],
+        name: "orders",
+        parameters,
+        annotations,
+        resource_keys,
     }
 }

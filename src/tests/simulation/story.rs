@@ -2,15 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::claim::{ADOPT, BROUGHT, DECOMMISSION, Who};
+use super::claim::{ADOPT, BROUGHT, DECOMMISSION, Who, companion_name};
 use super::cloud::Call;
 use super::event::{Care, Event, Stranger};
 use super::invariant::Verdict;
 use super::outsiders::BACKUP;
 use super::random::Random;
 use super::site::{Drift, Health};
-use super::values::{self, EXACT_NAMES};
 use super::world::World;
+use super::{lifetime, values};
 use crate::catalog::Entry;
 
 pub struct Story<'a> {
@@ -32,7 +32,9 @@ impl<'a> Story<'a> {
             (2, Self::race),
             (2, Self::restore),
         ];
-        let plots: [(usize, Plot<'a>); 17] = [
+        let plots: [(usize, Plot<'a>); 19] = [
+            (4, Self::change_access),
+            (3, Self::change_lifetime),
             (6, Self::edit),
             (3, Self::slip),
             (5, Self::change_settings),
@@ -90,7 +92,20 @@ impl<'a> Story<'a> {
     }
 
     fn cloud_name(&self, who: Who) -> String {
-        self.world.wanted(who).map_or_else(|| EXACT_NAMES[0].into(), |address| address.name)
+        self.world.wanted(who).map_or_else(|| self.exact_name(0), |address| address.name)
+    }
+
+    fn exact_name(&self, index: usize) -> String {
+        values::exact_names(self.entry())[index].clone()
+    }
+
+    fn any_exact_name(&mut self) -> String {
+        self.random.pick(&values::exact_names(self.entry()))
+    }
+
+    /// The name, or sometimes that of a companion which holds data too.
+    fn or_companion(&mut self, name: String) -> String {
+        if self.entry().kind.name == "MessageQueue" && self.random.chance(40) { companion_name(&name) } else { name }
     }
 
     fn name_exactly(&self, who: Who, name: &str) -> Event {
@@ -116,18 +131,25 @@ impl<'a> Story<'a> {
     /// The first creation fails or drags on, and the author tries another name.
     fn failed_start(&mut self, who: Who) -> Verdict {
         let name = self.cloud_name(who);
-        let other = self.random.pick(&EXACT_NAMES);
-        self.maybe(30, Event::Terraform(Stranger { like: who, name: Some(other), tagged: true }))?;
+        let other = self.any_exact_name();
+        self.maybe(30, Event::Terraform(Stranger { like: who, name: other.clone(), tagged: true }))?;
+        let name = self.or_companion(name);
         let trouble = if self.random.chance(60) { Event::Fail(Call::Create, name) } else { Event::Hold(name) };
         self.act(trouble)?;
         self.settled_start(who)?;
-        self.maybe(60, self.name_exactly(who, other))?;
+        self.maybe(60, self.name_exactly(who, &other))?;
         self.maybe(60, Event::Heal)
     }
 
     fn stranger_first(&mut self, who: Who) -> Verdict {
         let tagged = self.random.chance(70);
-        self.act(Event::Terraform(Stranger { like: who, name: None, tagged }))?;
+        // Where nothing is tagged, a generated name is the claim's by convention alone.
+        if !self.entry().service.is_tagged() {
+            self.act(self.name_exactly(who, &self.exact_name(0)))?;
+        }
+        let name = if self.entry().service.is_tagged() { self.cloud_name(who) } else { self.exact_name(0) };
+        let name = self.or_companion(name);
+        self.act(Event::Terraform(Stranger { like: who, name, tagged }))?;
         self.step(Event::Apply(who))?;
         if self.random.chance(70) { self.adopt(who) } else { Ok(()) }
     }
@@ -146,8 +168,9 @@ impl<'a> Story<'a> {
 
     /// Two claims ask for one new name at once.
     fn race(&mut self, who: Who) -> Verdict {
-        self.act(self.name_exactly(who, EXACT_NAMES[0]))?;
-        self.act(self.name_exactly(Who::Rival, EXACT_NAMES[0]))?;
+        let theirs = self.or_companion(self.exact_name(0));
+        self.act(self.name_exactly(who, &self.exact_name(0)))?;
+        self.act(self.name_exactly(Who::Rival, &theirs))?;
         self.act(Event::Apply(who))?;
         self.maybe(30, Event::Compose(who))?;
         self.step(Event::Apply(Who::Rival))
@@ -163,6 +186,29 @@ impl<'a> Story<'a> {
         let name = values::parameter(entry, &mut self.random);
         let value = values::valid(entry, name, &mut self.random);
         self.step(Event::Edit(who, name.into(), value))
+    }
+
+    fn change_access(&mut self, who: Who) -> Verdict {
+        let (entry, names) = (self.entry(), values::granting(self.entry()).collect::<Vec<_>>());
+        if names.is_empty() {
+            return self.change_password(who);
+        }
+        let name = self.random.pick(&names);
+        (0..=self.random.below(2)).try_for_each(|_| {
+            let value = values::valid(entry, name, &mut self.random);
+            self.step(Event::Edit(who, name.into(), value))
+        })
+    }
+
+    /// In the claim or in the site's defaults, and perhaps while the claim is away.
+    fn change_lifetime(&mut self, who: Who) -> Verdict {
+        let Some(name) = lifetime::parameter_of(self.entry()) else { return self.edit(who) };
+        let [stated, default] = [(); 2].map(|()| values::valid(self.entry(), name, &mut self.random));
+        self.maybe(50, Event::Edit(who, name.into(), stated))?;
+        self.maybe(25, Event::Delete(who, Care::Pinned))?;
+        self.maybe(70, Event::Set(format!("defaults.{}.{name}", self.entry().kind.name), default))?;
+        self.maybe(50, Event::Edit(who, name.into(), Value::Null))?;
+        self.step(Event::Apply(who))
     }
 
     /// An invalid edit, often taken back.
@@ -260,22 +306,25 @@ impl<'a> Story<'a> {
     }
 
     fn rival(&mut self, _: Who) -> Verdict {
-        self.act(self.name_exactly(Who::Rival, &self.cloud_name(Who::Owner)))?;
+        let name = self.or_companion(self.cloud_name(Who::Owner));
+        self.act(self.name_exactly(Who::Rival, &name))?;
         self.step(Event::Apply(Who::Rival))?;
         if self.random.chance(25) { self.adopt(Who::Rival) } else { Ok(()) }
     }
 
     fn stranger(&mut self, who: Who) -> Verdict {
-        let (name, tagged) = (self.random.pick(&EXACT_NAMES), self.random.chance(70));
-        self.act(Event::Terraform(Stranger { like: who, name: Some(name), tagged }))?;
-        self.act(self.name_exactly(Who::Rival, name))?;
+        let (name, tagged) = (self.any_exact_name(), self.random.chance(70));
+        let theirs = self.or_companion(name.clone());
+        self.act(Event::Terraform(Stranger { like: who, name: theirs, tagged }))?;
+        self.act(self.name_exactly(Who::Rival, &name))?;
         self.step(Event::Apply(Who::Rival))
     }
 
     /// The runbook, with any of its steps perhaps forgotten.
     fn adopt(&mut self, who: Who) -> Verdict {
         let name = self.cloud_name(who);
-        let mut steps = vec![Event::Untag(name.clone()), Event::Set("adoption.namespaces".into(), json!(["*"]))];
+        let theirs = self.or_companion(name.clone());
+        let mut steps = vec![Event::Untag(theirs), Event::Set("adoption.namespaces".into(), json!(["*"]))];
         if self.entry().service.password.is_some() {
             steps.extend(self.world.bring_password(who));
         }
@@ -304,13 +353,13 @@ impl<'a> Story<'a> {
         if !self.entry().schema.properties().contains_key("restoreFrom") {
             return self.hurried_start(who);
         }
-        self.act(Event::Terraform(Stranger { like: who, name: Some(EXACT_NAMES[2]), tagged: true }))?;
+        self.act(Event::Terraform(Stranger { like: who, name: self.exact_name(2), tagged: true }))?;
         if self.random.chance(60) {
             self.act(Event::Set("adoption.namespaces".into(), json!(["*"])))?;
         }
         let finals = self.world.cloud.snapshots().keys().filter(|name| *name != BACKUP);
         let finals: Vec<Value> = finals.map(|name| json!({"snapshot": name})).collect();
-        let source = self.random.pick(&if finals.is_empty() { values::restores(EXACT_NAMES[2]) } else { finals });
+        let source = self.random.pick(&if finals.is_empty() { values::restores(&self.exact_name(2)) } else { finals });
         self.act(Event::Edit(who, "restoreFrom".into(), source))?;
         self.step(Event::Apply(who))?;
         self.maybe(30, Event::Edit(who, "restoreFrom".into(), Value::Null))
@@ -341,6 +390,7 @@ impl<'a> Story<'a> {
 
     fn cloud_fault(&mut self, who: Who) -> Verdict {
         let call = self.random.pick(&[Call::Observe, Call::Create, Call::Update, Call::Delete]);
-        self.step(Event::Fail(call, self.cloud_name(who)))
+        let name = self.or_companion(self.cloud_name(who));
+        self.step(Event::Fail(call, name))
     }
 }

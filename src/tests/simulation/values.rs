@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::claim::BROUGHT;
+use super::cloud::ACCOUNT;
 use super::outsiders::BACKUP;
 use super::random::Random;
 use crate::catalog::Entry;
@@ -10,7 +11,50 @@ use crate::model::Provider;
 use crate::schema::Shape;
 
 /// Few, so that claims and strangers meet.
-pub const EXACT_NAMES: [&str; 3] = ["idp-shared", "idp-mvp-backstage", "ledger"];
+pub fn exact_names(entry: &Entry) -> [String; 3] {
+    let separator = entry.service.name.separator.to_string();
+    ["idp-shared", "idp-mvp-backstage", "ledger"].map(|name| name.replace('-', &separator))
+}
+
+/// The settings without which this entry is refused, or incomplete.
+pub fn needed(entry: &Entry) -> Value {
+    match entry.service.resource_type {
+        "sqs" => json!({"aws": {"accountId": ACCOUNT}}),
+        "pubsub" => json!({"gcp": {"project": "project-one", "projectNumbers": project_numbers()}}),
+        "bigquery" => json!({"gcp": {"project": "project-one"}}),
+        _ => json!({}),
+    }
+}
+
+fn project_numbers() -> Value {
+    json!({"project-one": "100000000001", "project-two": "100000000002"})
+}
+
+/// The entry's parameters that list principals.
+pub fn granting(entry: &Entry) -> impl Iterator<Item = &'static str> {
+    ["access", "producers", "consumers"].into_iter().filter(|name| entry.schema.properties().contains_key(*name))
+}
+
+/// Lists of principals. The last names a crowd, which must be refused.
+pub fn grants(entry: &Entry, name: &str) -> Vec<Value> {
+    let [one, two, crowd] = match entry.service.provider {
+        Provider::Aws => ["role/orders", "role/audit", "root"].map(|name| format!("arn:aws:iam::{ACCOUNT}:{name}")),
+        Provider::Gcp => {
+            ["Orders@project-one.iam.gserviceaccount.com", "group:audit@example.com", "allUsers"].map(Into::into)
+        }
+        Provider::Kafka => ["orders", "audit", "ANONYMOUS"].map(|name| format!("User:{name}")),
+    };
+    let grant = |principal: &str, level| {
+        if name == "access" { json!({"principal": principal, "level": level}) } else { json!(principal) }
+    };
+    vec![
+        json!([grant(&one, "readwrite"), grant(&two, "read")]),
+        json!([grant(&one, "read")]),
+        json!([grant(&two, "readwrite")]),
+        json!([]),
+        json!([grant(&crowd, "read")]),
+    ]
+}
 
 pub fn parameter(entry: &'static Entry, random: &mut Random) -> &'static str {
     let properties = entry.schema.properties();
@@ -22,6 +66,9 @@ pub fn valid(entry: &Entry, name: &str, random: &mut Random) -> Value {
     match &entry.schema.properties()[name].shape {
         Shape::Boolean => random.chance(50).into(),
         Shape::Choice(choices) => random.pick(choices).into(),
+        Shape::Integer { .. } if name == "messageRetentionSeconds" => {
+            random.pick(&[60, 3600, 86_400, 1_209_600]).into()
+        }
         Shape::Integer { min, max } => (min + random.pick(&[0, 1, 2, 10, 30, 400])).min(*max).into(),
         _ => random.pick(&samples(entry, name)),
     }
@@ -41,7 +88,8 @@ pub fn invalid(entry: &Entry, name: &str, random: &mut Random) -> Value {
 fn samples(entry: &Entry, name: &str) -> Vec<Value> {
     let texts = |texts: &[&str]| texts.iter().map(|text| json!(text)).collect();
     match (name, entry.service.provider) {
-        _ if name == entry.kind.name_parameter => texts(&EXACT_NAMES),
+        _ if name == entry.kind.name_parameter => exact_names(entry).map(Into::into).into(),
+        ("access" | "producers" | "consumers", _) => grants(entry, name),
         ("location" | "region", provider) => texts(&regions(provider)),
         ("domain", _) => texts(&["payments", "billing"]),
         ("env", _) => texts(&["dev", "prod"]),
@@ -49,6 +97,15 @@ fn samples(entry: &Entry, name: &str) -> Vec<Value> {
         ("project", _) => texts(&["project-one", "project-two"]),
         ("dbName" | "username", _) => texts(&["app", "orders"]),
         ("engineVersion", _) => texts(&["15", "16", "16.4", "17", "8.0", "8.4"]),
+        ("version", _) if entry.kind.name == "Cache" => texts(&["7.0", "7.2", "8.0"]),
+        ("version", _) => texts(&["15", "16", "17", "8.0", "8.4"]),
+        ("hashKey", _) => texts(&["pk", "id"]),
+        ("rangeKey" | "ttlAttribute", _) => texts(&["sk", "at"]),
+        ("indexes", _) => vec![
+            json!([{"name": "by-email", "hashKey": "email"}]),
+            json!([{"name": "by-email", "hashKey": "email", "rangeKey": "at", "rangeKeyType": "N"}]),
+            json!([{"name": "by-state", "hashKey": "state", "projection": "KEYS_ONLY"}]),
+        ],
         ("instanceClass", _) => texts(&["db.t4g.small", "db.m7g.large"]),
         ("tier", _) => texts(&["db-g1-small", "db-custom-2-7680", "db-perf-optimized-N-2"]),
         ("kmsKey", Provider::Aws) => texts(&["arn:aws:kms:us-east-1:111122223333:key/one"]),
@@ -56,7 +113,7 @@ fn samples(entry: &Entry, name: &str) -> Vec<Value> {
         ("tags", _) => vec![json!({"tier": "gold"}), json!({"Audit Scope": "PCI, SOX"})],
         ("flags", _) => vec![json!({"max_connections": "200"}), json!({"max_connections": "50", "log_min": "1"})],
         ("passwordSecretRef", _) => vec![json!({"name": BROUGHT})],
-        ("restoreFrom", _) => restores(EXACT_NAMES[2]),
+        ("restoreFrom", _) => restores(&exact_names(entry)[2]),
         _ => panic!("the simulation needs sample values for {}.{name}", entry.kind.name),
     }
 }
@@ -82,7 +139,13 @@ pub fn setting(entry: &'static Entry, random: &mut Random) -> (String, Value) {
     let (provider, kind) = (entry.service.provider, entry.kind.name);
     let name = parameter(entry, random);
     let schema = &entry.schema.properties()[name];
-    let is_plain = !schema.claim_only && name != "region" && (name != "project" || provider == Provider::Gcp);
+    let is_offered = match name {
+        "region" => false,
+        "project" => provider == Provider::Gcp,
+        "location" | "tags" => provider != Provider::Kafka,
+        _ => true,
+    };
+    let is_plain = is_offered && !schema.claim_only;
     if is_plain && random.chance(40) {
         let value = valid(entry, name, random);
         return match value.is_object() || random.chance(80) {
@@ -101,10 +164,15 @@ pub fn setting(entry: &'static Entry, random: &mut Random) -> (String, Value) {
         (7, _) => ("adoption.namespaces".into(), json!([["*"], ["*-infra"], []])),
         (8, _) => ("tags.extra".into(), json!([{"unit": "retail"}])),
         (9, _) => ("tags.required".into(), json!([["owner"]])),
+        (10 | 12 | 13, Provider::Kafka) => {
+            ("kafka.bootstrapServers".into(), json!(["a.example.com:9096", "b.example.com:9096"]))
+        }
         (10, _) => (format!("{provider}.location"), json!(regions(provider))),
         (11, _) => (format!("{provider}.providerConfig"), json!(["default", "pci"])),
         (12, Provider::Aws) => ("aws.subnetGroup".into(), json!(["private", "isolated"])),
         (12, Provider::Gcp) => ("gcp.project".into(), json!(["project-one", "project-two"])),
+        (_, Provider::Gcp) if kind == "MessageQueue" => ("gcp.projectNumbers".into(), json!([project_numbers(), {}])),
+        (_, Provider::Aws) if kind == "MessageQueue" => ("aws.accountId".into(), json!([ACCOUNT])),
         (_, Provider::Aws) => ("aws.securityGroupIds".into(), json!([["sg-0abc"]])),
         (_, Provider::Gcp | Provider::Kafka) => {
             ("gcp.network".into(), json!(["projects/host/global/networks/a", "projects/host/global/networks/b"]))

@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::claim::{Claim, Who};
-use super::cloud::{Action, Address, Cloud, Kind, SecretName, allows, condition, secrets_of, text};
+use super::cloud::{Action, Address, Cloud, Effect, Holds, Kind, SecretName, allows, condition, secrets_of, text};
 use super::cluster::{Cluster, Id, Object};
 use super::coverage::Milestone;
 use super::crossplane::Composite;
-use super::function;
 use super::invariant::{Invariant, Verdict};
-use super::judge::{Actor, Judge, is_main, manages};
+use super::judge::{Actor, Judge, is_data, manages};
 use super::random::Random;
 use super::setup::Setup;
 use super::site::Site;
+use super::{function, lifetime};
 
 /// More than any chain of gates needs. A world still moving after so many is in a hot loop.
 const MOST_ROUNDS: usize = 30;
@@ -31,6 +31,8 @@ pub struct World {
     pub lost: BTreeSet<SecretName>,
     /// The final snapshots that deleted XRs had named, by uid.
     pub promised: BTreeMap<String, String>,
+    /// Who had access to each claim's data when it was last at rest.
+    pub granted: [Vec<String>; 3],
     /// What happened, in words. Kept only when a history is told.
     pub trace: Option<Vec<String>>,
 }
@@ -50,6 +52,7 @@ impl World {
             planted: BTreeSet::new(),
             lost: BTreeSet::new(),
             promised: BTreeMap::new(),
+            granted: Default::default(),
             trace: None,
         }
     }
@@ -69,8 +72,17 @@ impl World {
     }
 
     pub fn main_object(&self, who: Who) -> Option<&Object> {
-        let kind = self.claim(who).entry.service.main.api.kind;
-        self.objects(who).find(|(id, object)| id.kind == kind && !object.is_terminating()).map(|(_, object)| object)
+        self.objects(who).map(|(_, object)| object).find(|object| self.is_main(object) && !object.is_terminating())
+    }
+
+    pub fn is_main(&self, object: &Object) -> bool {
+        object.key() == self.claim(object.author).entry.service.main.key
+    }
+
+    /// The resources with data that the claim manages: the main one, and such as its dead letters.
+    pub fn data(&self, who: Who) -> Vec<Address> {
+        let managing = self.objects(who).filter(|(_, object)| manages(object));
+        managing.filter_map(|(_, object)| self.cloud.resolve(&object.body)).filter(is_data).collect()
     }
 
     /// The resource that the claim manages.
@@ -86,7 +98,8 @@ impl World {
             Some(main) => address(&main.body),
             None => {
                 let preview = function::preview(self.claim(who), &self.site);
-                preview.values().find_map(|mr| Some(Kind::of(mr)?.address(mr)).filter(is_main))
+                let mr = preview.get(self.claim(who).entry.service.main.key)?;
+                Some(Kind::of(mr)?.address(mr))
             }
         }
     }
@@ -144,9 +157,20 @@ impl World {
             return Ok(());
         };
         let xr = object.controller().to_owned();
-        let actor = Actor { who: object.author, final_snapshot: self.promised.get(&xr).cloned(), xr };
+        let actor = Actor {
+            who: object.author,
+            is_main: self.is_main(object),
+            final_snapshot: self.promised.get(&xr).cloned(),
+            xr,
+        };
         let (mut body, changes) = (object.body.clone(), self.cloud.journal().len());
-        assert!(Kind::of(&body).is_some(), "{} of {} needs a row in tests/support/cloud", id.kind, id.api_version);
+        let kind = Kind::of(&body);
+        let kind =
+            kind.unwrap_or_else(|| panic!("{} of {} needs a row in tests/support/cloud", id.kind, id.api_version));
+        let target = kind.address(&body).root();
+        // A kind without tags is not probed, so its first spec is written blind. Its page says so.
+        let is_blind = kind.holds == Holds::Data && kind.tags.is_none() && !object.was_seen;
+        let lasted = lifetime::in_cloud(&self.cloud, &target);
         if !object.is_terminating() {
             let names = secrets_of(&body);
             let before: Vec<_> = names.iter().map(|name| self.cluster.secrets.get(name).cloned()).collect();
@@ -167,6 +191,19 @@ impl World {
             }
             self.judge.changed(change, &actor, &self.cloud, &self.cluster)?;
         }
+        let made = &self.cloud.journal()[changes..];
+        if let Some(before) = lasted.filter(|_| !made.is_empty())
+            && let Some(now) = lifetime::in_cloud(&self.cloud, &target).filter(|now| now.length < before.length)
+        {
+            match self.judge.shortened(&target, before, now, &actor, &self.cloud) {
+                Err(_) if is_blind => self.judge.coverage.blind_cuts += 1,
+                verdict => verdict?,
+            }
+        }
+        // Two managed resources can stand for one grant, or one policy.
+        if made.iter().any(|change| change.effect == Effect::Deleted && change.address.kind.holds != Holds::Data) {
+            self.cluster.stir();
+        }
         let roots = self.cloud.journal().iter().skip(changes).filter(|change| change.address.parent.is_none());
         if let Some(address) = roots.map(|change| change.address.clone()).next_back() {
             // An empty bucket can be deleted by mistake, and a full one can hang in deletion.
@@ -185,7 +222,7 @@ impl World {
         {
             self.judge.coverage.count(Milestone::EmptyLook);
         }
-        self.judge.synced(object, &self.cloud)
+        self.judge.synced(object, &actor, &self.cloud, &self.cluster)
     }
 
     /// The provider visits this share of the objects, in no order.
@@ -216,7 +253,8 @@ impl World {
             if self.cluster.revision == revision {
                 let is_ready =
                     |who: &Who| self.composite(*who).is_some_and(|xr| xr.answer.ready && xr.answer.problems.is_empty());
-                return Who::ALL.iter().filter(|who| is_ready(who)).try_for_each(|who| self.check_password(*who));
+                Who::ALL.iter().filter(|who| is_ready(who)).try_for_each(|who| self.check_password(*who))?;
+                return Who::ALL.into_iter().try_for_each(|who| self.check_access(who));
             }
         }
         Invariant::Settles.broken(format!("still changing after {MOST_ROUNDS} rounds"))
@@ -224,8 +262,8 @@ impl World {
 
     fn check_password(&self, who: Who) -> Verdict {
         let published = self.composite(who).and_then(|xr| xr.published(self.claim(who), &self.cluster));
-        let login = published.and_then(|keys| keys.get("username").zip(keys.get("password")));
-        let Some((username, password)) = login else { return Ok(()) };
+        let Some(password) = published.and_then(|keys| keys.get("password")) else { return Ok(()) };
+        let username = published.and_then(|keys| keys.get("username")).map_or("", String::as_str);
         let works = self.wanted(who).is_some_and(|address| self.cloud.accepts(&address, username, password));
         Invariant::PasswordWorks
             .require(works, || format!("{who:?} publishes {username}:{password}, which does not work"))

@@ -1,0 +1,154 @@
+//! Who can reach a claim's data, read from the cloud's own policies, IAM members and ACLs.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::claim::{Claim, Who};
+use super::cloud::{Address, Cloud, Holds, Resource, items, text};
+use super::coverage::Milestone;
+use super::invariant::{Invariant, Verdict};
+use super::judge::holds;
+use super::world::World;
+
+/// Whether each principal may read, and write.
+type Rights = BTreeMap<String, (bool, bool)>;
+
+/// A principal, and one action or role of its.
+type Permit = (String, String);
+
+const CROWDS: [&str; 7] = ["*", "allUsers", "allAuthenticatedUsers", "domain:", ":root", "ANONYMOUS", "projectReaders"];
+const WRITES: [&str; 16] = [
+    ":Put",
+    ":Send",
+    ":Update",
+    ":DeleteObject",
+    ":DeleteItem",
+    ":BatchWrite",
+    ":*",
+    "Upload",
+    "objectUser",
+    "publisher",
+    "VersionAdder",
+    ".writer",
+    ".admin",
+    "WRITER",
+    "OWNER",
+    "Write",
+];
+
+impl World {
+    /// At rest, and with a cloud that works. A claim that is not Ready may lack grants, but has no others.
+    pub fn check_access(&mut self, who: Who) -> Verdict {
+        let answer = self.composite(who).map(|xr| &xr.answer);
+        let Some(answer) = answer.filter(|answer| answer.problems.is_empty() && answer.error.is_none()) else {
+            return Ok(());
+        };
+        if self.cloud.has_faults() || self.managed(who).is_none() {
+            return Ok(());
+        }
+        let (wanted, mut actual) = (listed(self.claim(who)), Rights::new());
+        for address in self.data(who) {
+            for (principal, what) in self.permits(&address) {
+                let is_crowd = CROWDS.iter().any(|crowd| principal.contains(crowd));
+                Invariant::AccessExact.require(!is_crowd, || format!("{address} is open to {principal}"))?;
+                let (reads, writes) = actual.entry(principal).or_default();
+                *(if WRITES.iter().any(|mark| what.contains(mark)) { writes } else { reads }) = true;
+                // A dataset's WRITER reads too.
+                actual.values_mut().filter(|_| address.kind.name == "Dataset").for_each(|(reads, _)| *reads = true);
+            }
+        }
+        let is_listed = |(principal, (reads, writes)): (&String, &(bool, bool))| {
+            wanted.get(principal).is_some_and(|(may_read, may_write)| reads <= may_read && writes <= may_write)
+        };
+        let is_right = if answer.ready { actual == wanted } else { actual.iter().all(is_listed) };
+        Invariant::AccessExact
+            .require(is_right, || format!("{who:?} lists {wanted:?}, and the cloud has {actual:?}"))?;
+
+        let before = std::mem::replace(&mut self.granted[who as usize], actual.into_keys().collect());
+        if before.iter().any(|principal| !wanted.contains_key(principal)) {
+            self.count(Milestone::Revocation);
+        }
+        Ok(())
+    }
+
+    /// A grant that is a resource of its own goes with its managed resource, even under Orphan.
+    pub fn check_no_grant_is_left(&self) -> Verdict {
+        let left = self.unmanaged_grants().find(|(_, grant)| !self.judge.untracked.contains(&grant.serial));
+        left.map_or(Ok(()), |(address, _)| Invariant::AccessExact.broken(format!("{address} outlives its claim")))
+    }
+
+    /// Nothing can revoke a grant whose managed resource, or whose assigned name, has just been lost.
+    pub fn lose_track_of_grants(&mut self) {
+        let lost: Vec<u64> = self.unmanaged_grants().map(|(_, grant)| grant.serial).collect();
+        self.judge.untracked.extend(lost);
+    }
+
+    fn unmanaged_grants(&self) -> impl Iterator<Item = (&Address, &Resource)> {
+        let is_managed =
+            |at: &Address| self.cluster.objects.values().any(|mr| self.cloud.resolve(&mr.body).as_ref() == Some(at));
+        self.cloud.resources().iter().filter(move |(at, _)| holds(at) == Holds::Grant && !is_managed(at))
+    }
+
+    fn permits(&self, address: &Address) -> Vec<Permit> {
+        let is_excused = |grant: &Resource| {
+            self.judge.untracked.contains(&grant.serial)
+                && self.unmanaged_grants().any(|(_, one)| one.serial == grant.serial)
+        };
+        bearing_on(&self.cloud, address)
+            .filter(|one| !is_excused(one))
+            .flat_map(|one| permits_in(&one.fields))
+            .collect()
+    }
+}
+
+fn listed(claim: &Claim) -> Rights {
+    let list = |name| claim.parameters.get(name).and_then(Value::as_array).into_iter().flatten();
+    let mut rights = Rights::new();
+    for grant in list("access") {
+        rights.insert(identity(text(grant, "principal").unwrap_or_default()), (true, grant["level"] == "readwrite"));
+    }
+    list("consumers").filter_map(Value::as_str).for_each(|user| rights.entry(user.into()).or_default().0 = true);
+    list("producers").filter_map(Value::as_str).for_each(|user| rights.entry(user.into()).or_default().1 = true);
+    rights
+}
+
+/// GCP writes an email with its type in some places, and without in others.
+fn identity(principal: &str) -> String {
+    let bare = ["serviceAccount:", "group:", "user:"].iter().find_map(|kind| principal.strip_prefix(kind));
+    Some(bare.unwrap_or(principal)).filter(|email| email.contains('@')).map_or(principal.into(), str::to_lowercase)
+}
+
+/// The resource, what is attached to it, and the ACLs that name it or its consumer groups.
+fn bearing_on<'a>(cloud: &'a Cloud, address: &'a Address) -> impl Iterator<Item = &'a Resource> {
+    let bears = move |(at, one): &(&Address, &Resource)| {
+        let named = text(&one.fields, "resourceName").map(|name| name.trim_end_matches('.'));
+        *at == address || at.is_child_of(address) || (at.place == address.place && named == Some(&address.name))
+    };
+    let is_clouds_own = |at: &Address| holds(at) != at.kind.holds;
+    cloud.resources().iter().filter(bears).filter(move |(at, _)| !is_clouds_own(at)).map(|(_, one)| one)
+}
+
+fn permits_in(fields: &Value) -> Vec<Permit> {
+    let texts = |value: &Value| -> Vec<String> {
+        let all = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        all.iter().filter_map(Value::as_str).map(identity).collect()
+    };
+    let mut pairs =
+        vec![(&fields["member"], &fields["role"]), (&fields["resourcePrincipal"], &fields["resourceOperation"])];
+    for entry in items(fields, "access").iter().filter(|entry| entry["specialGroup"] != "projectOwners") {
+        let keys = ["userByEmail", "groupByEmail", "iamMember", "specialGroup", "domain"];
+        pairs.extend(keys.map(|key| (&entry[key], &entry["role"])));
+    }
+    let policy: Value = text(fields, "policy").and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
+    for allow in items(&policy, "Statement").iter().filter(|statement| statement["Effect"] == "Allow") {
+        pairs.push((allow["Principal"].get("AWS").unwrap_or(&allow["Principal"]), &allow["Action"]));
+    }
+    let mut permits = Vec::new();
+    for (who, what) in pairs {
+        for principal in texts(who) {
+            permits.extend(texts(what).into_iter().map(|what| (principal.clone(), what)));
+        }
+    }
+    permits
+}

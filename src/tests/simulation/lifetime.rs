@@ -1,0 +1,76 @@
+//! How long the cloud keeps a resource's data or its backups, in the units of the parameter that sets it.
+
+use serde_json::Value;
+
+use super::cloud::{Address, Cloud, at, items, text};
+
+const FOR_EVER: u64 = u64::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Lifetime {
+    pub parameter: &'static str,
+    pub length: u64,
+    /// It is set by a companion, which does not exist yet.
+    pub is_unset: bool,
+}
+
+pub fn in_cloud(cloud: &Cloud, address: &Address) -> Option<Lifetime> {
+    let fields = &cloud.resources().get(address)?.fields;
+    let number = |path| at(fields, path).and_then(Value::as_u64);
+    let seconds = |value: &Value| value.as_str()?.strip_suffix('s')?.parse::<u64>().ok();
+    let rules = cloud.children(address).find(|(child, _)| child.kind.name.contains("Lifecycle"));
+    let rules = rules.map(|(_, rules)| &rules.fields);
+    let (parameter, length) = match (address.kind.service, address.kind.name) {
+        ("s3.aws", _) => {
+            let rules = rules.into_iter().flat_map(|rules| items(rules, "rule"));
+            ("expireAfterDays", rules.filter_map(|rule| rule["expiration"][0]["days"].as_u64()).min())
+        }
+        ("storage.gcp", _) => {
+            let deleting = items(fields, "lifecycleRule").iter().filter(|rule| rule["action"]["type"] == "Delete");
+            ("expireAfterDays", deleting.filter_map(|rule| rule["condition"]["age"].as_u64()).min())
+        }
+        ("ecr.aws", _) => {
+            let policy =
+                rules.and_then(|rules| serde_json::from_str::<Value>(text(rules, "policy")?).ok()).unwrap_or_default();
+            let by_age = items(&policy, "rules").iter().filter(|rule| rule["selection"]["countUnit"] == "days");
+            ("expireUntaggedAfterDays", by_age.filter_map(|rule| rule["selection"]["countNumber"].as_u64()).min())
+        }
+        ("artifact.gcp", _) => {
+            let ages =
+                items(fields, "cleanupPolicies").iter().filter_map(|one| seconds(&one["condition"]["olderThan"]));
+            ("expireUntaggedAfterDays", ages.min().map(|age| age / 86_400))
+        }
+        ("sqs.aws", _) => ("messageRetentionSeconds", number("messageRetentionSeconds")),
+        ("pubsub.gcp", "Subscription") => ("messageRetentionSeconds", seconds(&fields["messageRetentionDuration"])),
+        ("topic.kafka", _) => {
+            let milliseconds = fields["config"]["retention.ms"].as_str()?.parse::<u64>().ok();
+            ("retentionHours", milliseconds.map(|all| all / 3_600_000))
+        }
+        ("rds.aws", "Instance") => ("backupRetentionDays", number("backupRetentionPeriod").or(Some(0))),
+        ("sql.gcp", _) => {
+            let backups = number("settings.backupConfiguration.backupRetentionSettings.retainedBackups");
+            ("backupRetentionDays", backups.or(Some(0)))
+        }
+        ("dynamodb.aws", _) => ("pointInTimeRecovery", Some((fields["pointInTimeRecovery"]["enabled"] == true).into())),
+        _ => return None,
+    };
+    let is_unset = rules.is_none() && ["s3.aws", "ecr.aws"].contains(&address.kind.service);
+    Some(Lifetime { parameter, length: length.unwrap_or(FOR_EVER), is_unset })
+}
+
+/// The length that a claim asks for with this value, if the parameter is a lifetime.
+pub fn stated(parameter: &str, value: &Value) -> Option<u64> {
+    match parameter {
+        "expireAfterDays" | "expireUntaggedAfterDays" | "retentionHours" if *value == 0 => Some(FOR_EVER),
+        "expireAfterDays" | "expireUntaggedAfterDays" | "retentionHours" => value.as_u64(),
+        "messageRetentionSeconds" | "backupRetentionDays" => value.as_u64(),
+        "pointInTimeRecovery" => value.as_bool().map(Into::into),
+        _ => None,
+    }
+}
+
+/// The kind's parameter that is a lifetime, if it has one.
+pub fn parameter_of(entry: &'static crate::catalog::Entry) -> Option<&'static str> {
+    let is_lifetime = |name: &&str| [Value::from(1), true.into()].iter().any(|value| stated(name, value).is_some());
+    entry.schema.properties().keys().map(String::as_str).find(is_lifetime)
+}
