@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::harness::api::named;
 use crate::harness::object::{Object, entries, read_folder, read_yaml};
@@ -16,19 +16,30 @@ const EXTENSIONS: &str = "apiextensions.crossplane.io/v1";
 /// Dependents first, since Crossplane reinstalls a dependency that is still needed.
 const KINDS: [&str; 3] = ["Configuration", "Function", "Provider"];
 
-/// Each cloud's Configuration is all that is applied. What comes with it must be what the install
-/// manifests pin, under the same names, or the Compositions' `functionRef` would dangle.
+/// What comes with a cloud's Configuration must be what the install manifests pin, under the same
+/// names, or the Compositions' `functionRef` would dangle.
 pub fn bring_their_dependencies(cluster: &Cluster) -> Result<()> {
     let mut expected = manifests("base")?;
     for cloud in clouds()? {
+        let packages = manifests(&cloud)?;
+        // Crossplane installs dependencies one at a time, so it is left only the family and one service.
+        let services = packages.iter().filter(|package| package.name().contains(&format!("provider-{cloud}-")));
+        for mut provider in services.skip(1).cloned() {
+            provider["spec"] = json!({"package": provider["spec"]["package"]});
+            cluster.api.create(&provider)?;
+        }
         kubectl(&format!("apply --filename dist/package/install/{cloud}/configuration.yaml"))
             .current_dir(checkout())
             .run()?;
-        expected.extend(manifests(&cloud)?);
-        wait::until(&format!("the {cloud} Configuration has its dependencies"), || {
-            exactly_these_are_healthy(cluster, &expected)
-        })?;
+        for package in &packages {
+            wait::until("the Configuration brings its dependencies", || cluster.api.get(package))?;
+        }
+        expected.extend(packages);
+        let mut others = installed(cluster, &KINDS)?;
+        others.retain(|package| expected.iter().all(|each| each.title() != package.title()));
+        ensure!(others.is_empty(), "{cloud} also brings {:?}", others.iter().map(Object::title).collect::<Vec<_>>());
     }
+    wait::until("the packages are healthy", || exactly_these_are_healthy(cluster, &expected))?;
     wait::until("the API is complete", || api_is_complete(cluster))?;
     // Providers are slow to install, so they stay for the next scenario.
     uninstall(cluster, &["Configuration", "Function"])
