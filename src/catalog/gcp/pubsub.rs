@@ -117,8 +117,14 @@ impl Recipe for PubSub {
         let subscribed = |draft: Draft<'a>, retention: u32| {
             let topic = path("topics", &draft.name);
             // Its topic cannot change, and the claim's readers would be given that topic's messages.
-            if draft.text("topic").is_some_and(|live| live != topic && live != draft.name) {
-                cx.refuse_to_take(&format!("has a subscription {} to another topic", draft.name));
+            match draft.text("topic").filter(|live| *live != topic && *live != draft.name) {
+                Some("_deleted-topic_") => cx.refuse(
+                    &Field::resource(&draft.key),
+                    format!("{} is left from a deleted topic, and can never receive again", draft.name),
+                    "drain it, then delete it in the cloud",
+                ),
+                Some(_) => cx.refuse_to_take(&format!("has a subscription {} to another topic", draft.name)),
+                None => {}
             }
             draft.set(json!({"topic": topic, "messageRetentionDuration": format!("{retention}s"), "expirationPolicy": {"ttl": ""}}))
         };
