@@ -93,6 +93,7 @@ impl World {
             return ["aws.accountId", "gcp.project"].into_iter().filter_map(set).collect();
         }
         match (parameter, annotation) {
+            _ if problem.contains("left from a deleted topic") => vec![Event::DiscardDetached],
             _ if problem.contains("does not suit `fifo") => {
                 vec![Event::Edit(who, "fifo".into(), problem.contains(".fifo").into())]
             }

@@ -29,6 +29,13 @@ impl World {
                 self.cluster.secrets.insert(self.claim(who).brought_secret(), secret);
             }
             Event::Delete(who, care) => self.delete(who, care)?,
+            Event::DiscardDetached => {
+                let detached =
+                    self.cloud.resources().iter().filter(|(_, one)| one.fields["topic"] == "_deleted-topic_");
+                for address in detached.map(|(address, _)| address.clone()).collect::<Vec<_>>() {
+                    self.cloud.discard(&address);
+                }
+            }
             Event::Set(path, value) => self.set(&path, value),
             Event::Settings(health) => {
                 // Without them, a claim that is not live yet goes by the built-in values.

@@ -27,6 +27,8 @@ pub enum Event {
     /// Writes the Secret that `passwordSecretRef` names.
     Bring(Who, String),
     Delete(Who, Care),
+    /// Deletes, in the cloud, the subscriptions whose topic is gone.
+    DiscardDetached,
 
     // The platform team.
     /// Sets a dotted path of the settings, or with null removes it.

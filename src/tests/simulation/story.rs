@@ -27,12 +27,13 @@ impl<'a> Story<'a> {
             (10, Self::settled_start),
             (3, Self::hurried_start),
             (2, Self::failed_start),
-            (2, Self::stranger_first),
+            (if self.has_dead_letters() { 10 } else { 2 }, Self::stranger_first),
             (2, Self::switch_over),
             (2, Self::race),
             (2, Self::restore),
         ];
-        let plots: [(usize, Plot<'a>); 19] = [
+        let plots: [(usize, Plot<'a>); 20] = [
+            (if self.entry().schema.properties().contains_key("restoreFrom") { 3 } else { 0 }, Self::grow_disks),
             (4, Self::change_access),
             (3, Self::change_lifetime),
             (6, Self::edit),
@@ -103,9 +104,13 @@ impl<'a> Story<'a> {
         self.random.pick(&values::exact_names(self.entry()))
     }
 
+    fn has_dead_letters(&self) -> bool {
+        self.entry().kind.name == "MessageQueue"
+    }
+
     /// The name, or sometimes that of a companion which holds data too.
     fn or_companion(&mut self, name: String) -> String {
-        if self.entry().kind.name == "MessageQueue" && self.random.chance(40) { companion_name(&name) } else { name }
+        if self.has_dead_letters() && self.random.chance(50) { companion_name(&name) } else { name }
     }
 
     fn name_exactly(&self, who: Who, name: &str) -> Event {
@@ -137,6 +142,11 @@ impl<'a> Story<'a> {
         let trouble = if self.random.chance(60) { Event::Fail(Call::Create, name) } else { Event::Hold(name) };
         self.act(trouble)?;
         self.settled_start(who)?;
+        if self.random.chance(30) {
+            // The edit then meets a retry that shows as failed, and is not.
+            self.act(Event::Heal)?;
+            self.act(Event::Provide)?;
+        }
         self.maybe(60, self.name_exactly(who, &other))?;
         self.maybe(60, Event::Heal)
     }
@@ -374,10 +384,13 @@ impl<'a> Story<'a> {
             Event::LoseSecret(who, pick),
             Event::LoseManaged(who, pick),
             Event::RestartProvider,
-            Event::GrowDisks,
         ];
         let mishap = self.random.pick(&mishaps);
         self.step(mishap)
+    }
+
+    fn grow_disks(&mut self, _: Who) -> Verdict {
+        self.step(Event::GrowDisks)
     }
 
     fn lose_password(&mut self, who: Who) -> Verdict {

@@ -103,6 +103,11 @@ impl Cloud {
         self.copy_of(address).map(|snapshot| self.snapshots.insert(name.into(), snapshot)).is_some()
     }
 
+    /// Someone deletes it in the cloud's console.
+    pub fn discard(&mut self, address: &Address) {
+        self.resources.retain(|other, _| other != address && !other.is_child_of(address));
+    }
+
     /// For changes made outside Crossplane, such as Terraform's tag being taken off.
     pub fn resource_mut(&mut self, address: &Address) -> Option<&mut Resource> {
         self.resources.get_mut(address)
