@@ -87,8 +87,15 @@ impl World {
         Ok(())
     }
 
+    /// Another Composition's resources have none of our labels, so an adopter cannot tell that one is managed.
+    fn is_any_inherited(&self) -> bool {
+        self.composites.iter().flatten().any(|xr| self.judge.is_inherited(&xr.uid))
+    }
+
     fn apply(&mut self, who: Who) {
-        if self.composite(who).is_none() {
+        // Without tags, to name a resource is to adopt it.
+        let may_adopt_unseen = !self.claim(who).entry.service.is_tagged() && self.is_any_inherited();
+        if self.composite(who).is_none() && !may_adopt_unseen {
             let xr = Composite::new(who, &mut self.cluster);
             self.judge.applied(&xr, false);
             self.composites[who as usize] = Some(xr);
@@ -106,8 +113,7 @@ impl World {
     }
 
     fn annotate(&mut self, who: Who, key: String, value: Option<String>) {
-        // Another Composition's resources have none of our labels, so an adopter cannot tell that one is managed.
-        if key == ADOPT && self.composites.iter().flatten().any(|xr| self.judge.is_inherited(&xr.uid)) {
+        if key == ADOPT && self.is_any_inherited() {
             return;
         }
         if key == ADOPT && self.claim(who).annotation(&key) != value.as_deref() {

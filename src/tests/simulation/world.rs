@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::claim::{Claim, Who};
-use super::cloud::{Action, Address, Cloud, Effect, Holds, Kind, SecretName, allows, condition, secrets_of, text};
+use super::cloud::{
+    Action, Address, Cloud, Effect, Holds, Kind, Resource, SecretName, allows, condition, secrets_of, text,
+};
 use super::cluster::{Cluster, Id, Object};
 use super::coverage::Milestone;
 use super::crossplane::Composite;
@@ -170,7 +172,10 @@ impl World {
         let target = kind.address(&body).root();
         // A kind without tags is not probed, so its first spec is written blind. Its page says so.
         let is_blind = kind.holds == Holds::Data && kind.tags.is_none() && !object.was_seen;
-        let lasted = lifetime::in_cloud(&self.cloud, &target);
+        // One that this object has made, and not yet shown to anyone, has nothing in it.
+        let is_its_own = |made: &Resource| made.creator.as_deref() == Some(object.uid());
+        let is_unborn = !object.was_seen && self.cloud.resources().get(&target).is_some_and(is_its_own);
+        let lasted = lifetime::in_cloud(&self.cloud, &target).filter(|_| !is_unborn);
         if !object.is_terminating() {
             let names = secrets_of(&body);
             let before: Vec<_> = names.iter().map(|name| self.cluster.secrets.get(name).cloned()).collect();
