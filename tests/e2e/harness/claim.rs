@@ -18,12 +18,26 @@ pub struct Claim<'a> {
 impl<'a> Claim<'a> {
     /// Applies it with kubectl's strict validation, making its namespace first if need be.
     pub fn apply(cluster: &'a Cluster, manifest: Value) -> Result<Self> {
+        let claim = Self::unapplied(cluster, manifest)?;
+        kubectl("apply --filename -").run_with(&claim.manifest.to_string())?;
+        Ok(claim)
+    }
+
+    /// For one that a runbook applies. Only its namespace is made.
+    pub fn unapplied(cluster: &'a Cluster, manifest: Value) -> Result<Self> {
         let namespace = named("v1", "Namespace", "", manifest.namespace());
         if cluster.api.find(&namespace)?.is_none() {
             cluster.api.create(&namespace)?;
         }
-        kubectl("apply --filename -").run_with(&manifest.to_string())?;
         Ok(Self { cluster, manifest })
+    }
+
+    pub fn manifest(&self) -> &Value {
+        &self.manifest
+    }
+
+    pub fn secret_name(&self) -> &str {
+        self.manifest.text("/spec/writeConnectionSecretToRef/name")
     }
 
     pub fn namespace(&self) -> &str {
@@ -73,8 +87,7 @@ impl<'a> Claim<'a> {
 
     /// The data of the Secret that the claim names.
     pub fn connection(&self) -> Result<BTreeMap<String, String>> {
-        let name = self.manifest.text("/spec/writeConnectionSecretToRef/name");
-        secret_data(&self.cluster.api.get(&named("v1", "Secret", self.namespace(), name))?)
+        secret_data(&self.cluster.api.get(&named("v1", "Secret", self.namespace(), self.secret_name()))?)
     }
 
     /// Merges into `spec.parameters`; null removes.
@@ -94,6 +107,13 @@ impl<'a> Claim<'a> {
 
     pub fn wait_until_ready(&self) -> Result<()> {
         ["Ready", "Accepted", "CloudSynced"].iter().try_for_each(|kind| self.wait_for(kind, "True", ""))
+    }
+
+    /// Waits until it is Ready, has its Secret, and no longer changes.
+    pub fn wait_until_settled(&self) -> Result<()> {
+        self.wait_until_ready()?;
+        wait::until("the Secret is there", || self.connection())?;
+        self.wait_until_still()
     }
 
     /// Waits until a cloud tag with this key has reached a managed resource.

@@ -49,14 +49,22 @@ impl Kubelet {
         meanwhile()
     }
 
+    /// The images of the pods that run.
+    pub fn images(&self) -> Vec<String> {
+        lock(&self.pods).values().map(|pod| pod.image.clone()).collect()
+    }
+
     fn sync(&self, api: &Api) -> Result<()> {
         let mut pods = lock(&self.pods);
         let deployments = api.list("apps/v1", "Deployment")?;
         let key = |deployment: &Value| format!("{}-{}", deployment.uid(), deployment["metadata"]["generation"]);
-        pods.retain(|running, _| deployments.iter().any(|deployment| key(deployment) == *running));
+        // Pods share the loopback's ports, so in an upgrade the old revision's makes way for the new one's.
+        let functions = deployments.iter().filter(|deployment| !deployment.text(FUNCTION_LABEL).is_empty());
+        let newest = functions.max_by_key(|deployment| deployment.text("/metadata/creationTimestamp")).map(key);
+        pods.retain(|running, _| Some(running) == newest.as_ref());
 
         for deployment in &deployments {
-            if !deployment.text(FUNCTION_LABEL).is_empty() {
+            if Some(key(deployment)) == newest {
                 if let Entry::Vacant(slot) = pods.entry(key(deployment)) {
                     slot.insert(Pod::start(api, deployment)?);
                 }
@@ -79,6 +87,7 @@ impl Kubelet {
 
 struct Pod {
     process: Child,
+    image: String,
 }
 
 impl Pod {
@@ -113,7 +122,7 @@ impl Pod {
             .env("PATH", "/usr/bin:/bin")
             .envs(container.items("/env").iter().map(|variable| (variable.text("/name"), variable.text("/value"))))
             .serve("function")?;
-        Ok(Self { process })
+        Ok(Self { process, image: container.text("/image").into() })
     }
 }
 

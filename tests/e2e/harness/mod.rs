@@ -1,6 +1,7 @@
 //! One cluster for the whole run. Only the kubelet and the provider are played.
 
 pub mod api;
+mod asset;
 mod claim;
 mod control_plane;
 mod kubelet;
@@ -9,6 +10,7 @@ mod offering;
 pub mod page;
 pub mod process;
 pub mod provider;
+pub mod reader;
 pub mod reconciles;
 pub mod recording;
 pub mod sandbox;
@@ -25,14 +27,16 @@ use std::thread;
 use anyhow::{Result, anyhow, bail};
 use serde_json::{Value, json};
 
+pub use asset::{Asset, Login};
 pub use claim::Claim;
 
 pub use offering::Offering;
+pub use reader::Reader;
 
 use api::{Api, named};
 use control_plane::REGISTRY;
 use kubelet::Kubelet;
-use object::entries;
+use object::{Object, entries};
 use process::{Run, kubectl};
 use provider::Provider;
 
@@ -59,7 +63,11 @@ impl Cluster {
 
     /// Runs the README's second block, and starts the provider.
     pub fn install(&self) -> Result<()> {
-        readme_step(1)?;
+        // To check a `kind: List`, kubectl fetches all of OpenAPI v2, which a starved server can take too long to build.
+        wait::until("the API server has built its OpenAPI document", || match readme_step(1) {
+            Err(error) if error.to_string().contains("/openapi/v2?timeout") => Err(error),
+            outcome => Ok(outcome),
+        })??;
         self.provider.start()
     }
 
@@ -78,6 +86,19 @@ impl Cluster {
     /// The site's settings, which start as `presets/per-domain.yaml`.
     pub fn settings(&self) -> Result<Value> {
         self.api.get(&named("apiextensions.crossplane.io/v1beta1", "EnvironmentConfig", "", "platform-settings"))
+    }
+
+    /// Adds to the settings' rules. One that matches only its own namespaces is safe beside other scenarios.
+    pub fn add_rule(&self, rule: Value) -> Result<()> {
+        wait::until("the settings take the rule", || {
+            let mut settings = self.settings()?;
+            settings["data"]["rules"] = [settings.items("/data/rules"), std::slice::from_ref(&rule)].concat().into();
+            self.api.replace(&settings, "").map(drop)
+        })
+    }
+
+    pub fn let_adopt(&self, namespace: &str) -> Result<()> {
+        self.add_rule(json!({"when": {"namespace": namespace}, "adoption": {"namespaces": [namespace]}}))
     }
 
     /// Wakes every XR without writing to it, by touching the settings that they all require.

@@ -40,6 +40,10 @@ impl Offering {
         read_folder(&root.join("compositions"))?.into_iter().enumerate().map(offering).collect()
     }
 
+    pub fn named(name: &str) -> Result<Self> {
+        Self::all()?.into_iter().find(|each| each.name() == name).with_context(|| format!("no Composition {name}"))
+    }
+
     pub fn name(&self) -> &str {
         self.composition.name()
     }

@@ -154,7 +154,7 @@ fn api_is_complete(cluster: &Cluster) -> Result<()> {
 }
 
 /// Also takes away the runtime configs, so that the README's steps start from nothing.
-fn uninstall(cluster: &Cluster, kinds: &[&str]) -> Result<()> {
+pub fn uninstall(cluster: &Cluster, kinds: &[&str]) -> Result<()> {
     wait::until("the packages are gone", || {
         let mut left = installed(cluster, kinds)?;
         for (api_version, kind) in [
