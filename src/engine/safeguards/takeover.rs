@@ -113,6 +113,9 @@ pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings
     let Some(main) = main else { return if probes { probing(Step::Probe) } else { Verdict::MANAGE } };
     // Its status would be taken for the new name's, so it is never pointed elsewhere.
     let moved = main.site().is_some_and(|site| !site.same_target(&settled.site));
+    // A retry may be running with the old source, and a resource cannot be given another afterwards.
+    let source = main.record.as_ref().and_then(|record| record.parameters.as_ref()).map(|last| last.get("restoreFrom"));
+    let moved = moved || source.is_some_and(|source| source != settled.parameters.values.get("restoreFrom"));
     // Rivals passed it by while it was only there to adopt, so it goes to the back of the queue.
     let was_adopting = main.record.as_ref().is_some_and(|record| record.probe && record.adopting);
     if moved
