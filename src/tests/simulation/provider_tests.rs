@@ -92,6 +92,8 @@ fn a_failed_creation_is_reported_and_retried() {
     assert_eq!(condition(&mr, "LastAsyncOperation").unwrap()["reason"], "AsyncCreateFailure");
     assert!(bench.cloud.resources().is_empty());
     bench.cloud.heal("orders");
+    bench.cloud.reconcile(&mut mr, &mut bench.secrets);
+    assert!(error(&mr).contains("quota") && bench.cloud.find("DatabaseInstance", "orders").is_some());
     bench.settle(&mut mr);
     assert_eq!(mr["status"]["atProvider"]["id"], "orders");
 }

@@ -121,6 +121,11 @@ impl<'a> Story<'a> {
         let trouble = if self.random.chance(60) { Event::Fail(Call::Create, name) } else { Event::Hold(name) };
         self.act(trouble)?;
         self.settled_start(who)?;
+        if self.random.chance(30) {
+            // The edit then meets a retry that shows as failed, and is not.
+            self.act(Event::Heal)?;
+            self.act(Event::Provide)?;
+        }
         self.maybe(60, self.name_exactly(who, other))?;
         self.maybe(60, Event::Heal)
     }

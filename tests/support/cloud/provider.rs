@@ -198,19 +198,22 @@ impl Cloud {
             restores: restores(kind, &mr["spec"]["forProvider"]),
         });
         let is_retry = condition(mr, "LastAsyncOperation").is_some_and(|last| last["reason"] == "AsyncCreateFailure");
-        let ending = if is_retry && outcome.is_err() { FAILED } else { "crossplane.io/external-create-succeeded" };
+        // A retry answers with the error of the attempt before it, so it shows as failed even if it will succeed.
+        let ending = if is_retry { FAILED } else { "crossplane.io/external-create-succeeded" };
+        let fails_again = is_retry && outcome.is_err();
         // A real provider stamps every retry. Stamping one keeps a failing MR still.
-        if ending != FAILED || managed::annotation(mr, FAILED) != managed::annotation(mr, PENDING) {
+        if !fails_again || managed::annotation(mr, FAILED) != managed::annotation(mr, PENDING) {
             let now = managed::time(self.next());
             annotate(mr, PENDING, &now);
             annotate(mr, ending, &now);
         }
         Condition { kind: "Ready", holds: false, reason: "Creating", message: None }.set(mr, self.counter);
-        if is_retry {
-            self.report_creation(mr, outcome.clone().map(drop))?;
+        if fails_again {
+            return self.report_creation(mr, outcome.map(drop));
         }
         memory.creating = Some(outcome);
-        Ok(())
+        let earlier = condition(mr, "LastAsyncOperation").and_then(|last| text(last, "message")).filter(|_| is_retry);
+        earlier.map_or(Ok(()), |error| Err(format!("create failed: {error}")))
     }
 
     /// Updates the resource. The password and a restore are sent only if they differ from what is remembered.
