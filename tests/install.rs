@@ -43,9 +43,9 @@ fn clouds() -> impl Iterator<Item = String> {
 
 /// The name and the tag of each of a cloud's provider packages.
 fn providers(cloud: &str) -> Vec<(String, String)> {
-    let list: Value = serde_saphyr::from_str(&read(&format!("package/install/{cloud}/providers.yaml"))).unwrap();
-    let packages =
-        list["items"].as_array().unwrap().iter().map(|provider| provider["spec"]["package"].as_str().unwrap());
+    let list: Vec<Value> =
+        serde_saphyr::from_multiple(&read(&format!("package/install/{cloud}/providers.yaml"))).unwrap();
+    let packages = list.iter().map(|provider| provider["spec"]["package"].as_str().unwrap());
     let split = packages.map(|package| package.rsplit('/').next().unwrap().split_once(':').unwrap());
     split.map(|(name, tag)| (name.to_owned(), tag.to_owned())).collect()
 }

@@ -35,7 +35,9 @@ pub fn stream(site: &Site) -> Result<String> {
 /// Every generated file, by path.
 pub fn files(site: &Site) -> Result<BTreeMap<String, String>> {
     let manifests = definitions(site).into_iter().chain(packages::manifests(site));
-    let manifests = manifests.map(|(path, manifest)| Ok((path, format!("{HEADER}{}", yaml(&manifest)?))));
+    // Not a `kind: List`, for which kubectl downloads the API server's whole OpenAPI document.
+    let text = |manifest: &Value| manifest.as_array().map_or_else(|| yaml(manifest), |several| yaml_stream(several));
+    let manifests = manifests.map(|(path, manifest)| Ok((path, format!("{HEADER}{}", text(&manifest)?))));
     manifests.chain(pages::pages(site).into_iter().map(Ok)).collect()
 }
 

@@ -24,7 +24,7 @@ const fn provider_version(cloud: Provider) -> &'static str {
     }
 }
 
-/// The files under `package/`, by path.
+/// The files under `package/`, by path. A list is several documents.
 pub fn manifests(site: &Site) -> Vec<(String, Value)> {
     let function = Package::ours("Function", env!("CARGO_PKG_NAME"), site);
     // Two Configurations may not own the same XRD, and a kind can span clouds.
@@ -52,7 +52,7 @@ pub fn manifests(site: &Site) -> Vec<(String, Value)> {
             (format!("{cloud}/crossplane.yaml"), configuration.meta(&description, &dependencies)),
             (format!("{cloud}/activation.yaml"), activation_policy(cloud)),
             (format!("install/{cloud}/configuration.yaml"), configuration.install(None)),
-            (format!("install/{cloud}/providers.yaml"), json!({"apiVersion": "v1", "kind": "List", "items": installs})),
+            (format!("install/{cloud}/providers.yaml"), installs.into()),
         ]);
     }
     files.into_iter().map(|(path, manifest)| (format!("package/{path}"), manifest)).collect()

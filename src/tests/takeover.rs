@@ -12,7 +12,7 @@ fn rds(parameters: &str) -> Bench {
 
 fn strangers(provisioner: &str) -> Value {
     json!({"id": "db-1", "engine": "postgres", "engineVersionActual": "14.9", "username": "old", "instanceClass": "db.m5.large",
-           "storageEncrypted": false, "publiclyAccessible": true, "replicateSourceDb": "primary", "backupRetentionPeriod": 35, "tags": {"idp:provisioner": provisioner}})
+           "storageEncrypted": false, "publiclyAccessible": true, "deletionProtection": false, "replicateSourceDb": "primary", "backupRetentionPeriod": 35, "tags": {"idp:provisioner": provisioner}})
 }
 
 fn is_probe(resource: &Value) -> bool {
@@ -73,6 +73,7 @@ fn a_strangers_resource_is_reported_and_left_alone() {
         &[
             "idp:provisioner=terraform",
             "publiclyAccessible true -> false",
+            "deletionProtection false -> true",
             "Would be refused: spec.parameters.username",
             "adoption.namespaces",
             "`passwordSecretRef:",

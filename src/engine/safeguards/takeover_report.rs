@@ -2,13 +2,14 @@
 
 use serde_json::Value;
 
+use super::deletion;
 use super::takeover::{cloud_tags, is_terraforms};
-use crate::conventions::Role;
 use crate::conventions::annotation::ADOPT;
+use crate::conventions::{DeletionPolicy, Role};
 use crate::engine::estate::Held;
 use crate::engine::read::Call;
 use crate::engine::settle::Settled;
-use crate::model::{Findings, shorten};
+use crate::model::{Findings, put, shorten};
 use crate::recipe::{Context, Draft, Drafts, Live, Settler};
 
 pub fn write(
@@ -43,7 +44,9 @@ pub fn write(
     let mut as_ours = Context { settle: &settler, ..cx.clone() };
     as_ours.live.insert(service.main.key, found.as_live());
     let (mut changes, mut replaced) = (Vec::new(), Vec::new());
-    if let Some(Drafts { main, companions, .. }) = draft(&as_ours) {
+    if let Some(Drafts { mut main, companions, .. }) = draft(&as_ours) {
+        let protect = deletion::resolve(call, name) == DeletionPolicy::Orphan;
+        service.main.guards.iter().for_each(|guard| put(&mut main.fields, guard.path, (guard.on == protect).into()));
         differences(&main.fields, "", found.as_live(), service.main.tags_at, &mut changes);
         replaced.extend(service.main.tags_at.map(|_| "its tags".to_owned()));
         let named = |draft: Draft| {

@@ -65,11 +65,7 @@ pub fn secret_data(secret: &Value) -> Result<BTreeMap<String, String>> {
 /// A file's documents, with a `List` opened.
 pub fn read_yaml(path: &Path) -> Result<Vec<Value>> {
     let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let documents: Vec<Value> =
-        serde_saphyr::from_multiple(&text).with_context(|| format!("cannot parse {}", path.display()))?;
-    let opened =
-        |document: Value| if document["kind"] == "List" { document.items("/items").to_vec() } else { vec![document] };
-    Ok(documents.into_iter().flat_map(opened).collect())
+    serde_saphyr::from_multiple(&text).with_context(|| format!("cannot parse {}", path.display()))
 }
 
 /// Every document of every file in a folder.
