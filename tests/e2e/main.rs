@@ -15,8 +15,9 @@ use libtest_mimic::{Arguments, Trial};
 use harness::{Cluster, sandbox, tools};
 use scenarios::{Phase, Scenario};
 
-/// Scenarios mostly wait for Crossplane, so many more of them than cores run at once.
-const SCENARIOS_AT_ONCE: usize = 16;
+/// Scenarios mostly wait for Crossplane, so more of them than cores run at once. They share one played
+/// provider, though: with too many, a long chain of resources outlasts a wait.
+const SCENARIOS_AT_ONCE: usize = 8;
 
 fn main() -> Result<ExitCode> {
     let playground = std::env::args().any(|arg| arg == "--playground");
