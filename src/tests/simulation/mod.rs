@@ -89,14 +89,15 @@ fn every_history_keeps_the_invariants() {
 }
 
 /// This also shows that these invariants can break. `catalog_tests` shows it of the other two.
-fn upheld_by(safeguard: Safeguard) -> Invariant {
+/// The search starts at the seed that showed it last, which only saves time.
+fn upheld_by(safeguard: Safeguard) -> (Invariant, u64) {
     match safeguard {
-        Safeguard::AllOrNothing | Safeguard::SwitchOver => Invariant::NoDataLost,
-        Safeguard::Disarm => Invariant::OrphanProtected,
-        Safeguard::KeepGated => Invariant::Settles,
-        Safeguard::LiveWins => Invariant::NoDuplicate,
-        Safeguard::Rivals | Safeguard::Probe => Invariant::NoTakeover,
-        Safeguard::Reattach | Safeguard::LostPassword => Invariant::PasswordWorks,
+        Safeguard::AllOrNothing | Safeguard::SwitchOver => (Invariant::NoDataLost, 24),
+        Safeguard::Disarm => (Invariant::OrphanProtected, 610),
+        Safeguard::KeepGated => (Invariant::Settles, 107),
+        Safeguard::LiveWins => (Invariant::NoDuplicate, 2),
+        Safeguard::Rivals | Safeguard::Probe => (Invariant::NoTakeover, 5),
+        Safeguard::Reattach | Safeguard::LostPassword => (Invariant::PasswordWorks, 53),
     }
 }
 
@@ -104,11 +105,11 @@ fn upheld_by(safeguard: Safeguard) -> Invariant {
 fn each_safeguard_is_missed_when_it_is_off() {
     const MOST_HISTORIES: u64 = 3000;
     for safeguard in Safeguard::ALL {
-        let invariant = upheld_by(safeguard);
+        let (invariant, first) = upheld_by(safeguard);
         let breaks =
             |seed| safeguard.without(|| history::play(seed)).is_err_and(|failure| failure.invariant == invariant);
         // A history that also fails with the safeguard on would show nothing.
-        let seed = (0..MOST_HISTORIES).find(|seed| breaks(*seed) && history::play(*seed).is_ok());
+        let seed = (first..first + MOST_HISTORIES).find(|seed| breaks(*seed) && history::play(*seed).is_ok());
         let seed =
             seed.unwrap_or_else(|| panic!("{invariant:?} holds in {MOST_HISTORIES} histories without {safeguard:?}"));
         println!("without {safeguard:?}, seed {seed} breaks {invariant:?}");
