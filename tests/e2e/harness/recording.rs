@@ -13,6 +13,7 @@ use super::{Claim, tools};
 /// Writes `<name>.json` into the folder that `FUNCTION_PLATFORM_RECORD` names, if it is set.
 pub fn save_if_asked(name: &str, claim: &Claim) -> Result<()> {
     let Some(folder) = std::env::var_os("FUNCTION_PLATFORM_RECORD") else { return Ok(()) };
+    claim.wait_until_still()?;
     let mut resources = BTreeMap::new();
     for resource in claim.composed()? {
         let key = resource.text("/metadata/annotations/crossplane.io~1composition-resource-name").to_owned();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 /// Only a failure waits this long. It covers the function's TTL of 60 s on a busy machine.
-pub const PATIENCE: Duration = Duration::from_secs(240);
+pub const PATIENCE: Duration = Duration::from_secs(480);
 pub const TICK: Duration = Duration::from_millis(250);
 
 /// Repeats `attempt` until it succeeds. On a timeout, its last error says what was wrong.

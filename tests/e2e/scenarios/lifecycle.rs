@@ -11,7 +11,7 @@ use crate::harness::api::named;
 use crate::harness::object::{Object, entries};
 use crate::harness::provider::{Restraint, WITHHELD};
 use crate::harness::tools::checkout;
-use crate::harness::{Claim, Cluster, Offering, wait};
+use crate::harness::{Claim, Cluster, Offering, recording, wait};
 
 pub fn of_an_orphan(cluster: &Cluster, offering: &Offering) -> Result<()> {
     let mut manifest = offering.manifest_with_grants("life", "prod");
@@ -33,6 +33,7 @@ pub fn in_short(cluster: &Cluster, offering: &Offering) -> Result<()> {
     let claim = Claim::apply(cluster, offering.manifest_with_grants("life", "prod"))?;
     claim.wait_until_ready()?;
     claim.managed()?.iter().try_for_each(|mr| mr.condition("Ready", "True").map(drop))?;
+    recording::save_if_asked(offering.name(), &claim)?;
     names_provider_configs_that_exist(&claim).context("its ProviderConfigs are the installed ones")?;
     publishes_the_documented_keys(&claim, offering).context("its Secret holds the documented keys")?;
     leaves_its_resources_behind(&claim).context("deleting it orphans its resources")

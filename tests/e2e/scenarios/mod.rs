@@ -55,12 +55,15 @@ pub fn all() -> Result<Vec<Scenario>> {
     all.extend(runbooks::all()?);
     for offering in Offering::all()? {
         let name = format!("lifecycle::{}", offering.name());
-        let in_full = IN_FULL.iter().any(|kind| offering.xrd.text("/spec/names/kind").ends_with(kind));
-        let run = if in_full { lifecycle::of_an_orphan } else { lifecycle::in_short };
+        let run = if is_in_full(&offering) { lifecycle::of_an_orphan } else { lifecycle::in_short };
         all.push(scenario(Phase::Together, &name, move |cluster| run(cluster, &offering)));
     }
     all.extend(across_the_catalog()?);
     Ok(all)
+}
+
+fn is_in_full(offering: &Offering) -> bool {
+    IN_FULL.iter().any(|kind| offering.xrd.text("/spec/names/kind").ends_with(kind))
 }
 
 fn across_the_catalog() -> Result<Vec<Scenario>> {

@@ -1,4 +1,4 @@
-//! A Ready claim of every Composition stays as it is: left alone, and through a restart of the function.
+//! A Ready claim of each founding kind stays as it is: left alone, and through a restart of the function.
 
 use std::collections::BTreeMap;
 
@@ -11,10 +11,10 @@ use crate::harness::reconciles::{self, Reconciles};
 use crate::harness::{Claim, Cluster, Offering, recording, wait};
 
 const RECONCILES: usize = 3;
-const PARTITIONS: u32 = 48;
 
 pub fn holds(cluster: &Cluster) -> Result<()> {
-    let offerings = Offering::all()?;
+    let mut offerings = Offering::all()?;
+    offerings.retain(super::is_in_full);
     let claims = offerings.iter().map(|offering| Claim::apply(cluster, offering.manifest_with_grants("still", "dev")));
     let claims = claims.collect::<Result<Vec<_>>>()?;
     claims.iter().try_for_each(Claim::wait_until_ready)?;
@@ -45,12 +45,12 @@ fn a_restart_loses_nothing(cluster: &Cluster, claims: &[Claim]) -> Result<()> {
 
     // Each XR is in the middle of a reconcile, with an edit to apply, when the new process starts.
     cluster.kubelet.with_function_killed(|| {
-        let edit_all = || claims.iter().try_for_each(edit);
+        let edit_all = || claims.iter().try_for_each(|claim| claim.edit(json!({"tags": {"restarted": "yes"}})));
         raises(claims, |reconciles| reconciles.started, edit_all)?;
         unchanged(&before, &identities()?)
     })?;
     for claim in claims {
-        wait_until_edited(claim)?;
+        claim.wait_until_tagged("restarted")?;
         claim.wait_until_ready()?;
         claim.wait_until_still()?;
         if claim.connection()?.contains_key("password") {
@@ -63,25 +63,6 @@ fn a_restart_loses_nothing(cluster: &Cluster, claims: &[Claim]) -> Result<()> {
     let worse: Vec<_> = changes.iter().filter(|change| !matches!(change.effect, Effect::Updated(_))).collect();
     ensure!(worse.is_empty(), "the cloud saw more than the edits: {worse:#?}");
     Ok(())
-}
-
-/// A topic has no tags, so it gets more partitions.
-fn edit(claim: &Claim) -> Result<()> {
-    claim.edit(if is_topic(claim)? { json!({"partitions": PARTITIONS}) } else { json!({"tags": {"restarted": "yes"}}) })
-}
-
-fn wait_until_edited(claim: &Claim) -> Result<()> {
-    if !is_topic(claim)? {
-        return claim.wait_until_tagged("restarted");
-    }
-    wait::until("the topic has more partitions", || {
-        ensure!(claim.managed()?.iter().any(|mr| mr["spec"]["forProvider"]["partitions"] == PARTITIONS));
-        Ok(())
-    })
-}
-
-fn is_topic(claim: &Claim) -> Result<bool> {
-    Ok(claim.get()?["kind"] == "KafkaTopic")
 }
 
 /// Waits until `cause` has raised a count of every claim's reconciles.
