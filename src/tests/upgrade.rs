@@ -41,7 +41,7 @@ fn changes(sent: &Value, live: &Value, path: &str) -> Vec<String> {
 fn live_resources_compose_again_with_the_same_keys_names_and_passwords() {
     let files: Vec<_> =
         std::fs::read_dir(checkout().join("tests/fixtures/live")).unwrap().map(|file| file.unwrap().path()).collect();
-    assert!(files.len() >= 8);
+    assert!(files.len() >= compositions().count());
     for file in files {
         let before = read(&serde_json::from_str(&std::fs::read_to_string(&file).unwrap()).unwrap());
         let mut after = before.clone();
