@@ -72,7 +72,12 @@ impl<'a> Draft<'a> {
 
     /// A parameter that the cloud cannot change.
     pub fn fixed<T: Serialize + DeserializeOwned + PartialEq>(&mut self, path: &'static str, wanted: Sourced<T>) -> T {
-        self.cx.settle.fix(wanted, self.read(path))
+        let live = self.read(path);
+        // An edit during a retried creation reaches the spec alone. A report that has the tags is a whole
+        // one, so what it lacks is unset.
+        let is_whole = |live: Live| self.part.tags_at.is_some_and(|tags| live.actual(tags).is_some());
+        let is_unset = self.live.is_some_and(|live| is_whole(live) && live.actual(path).is_none());
+        self.cx.settle.fix(wanted, T::deserialize(&Value::Null).ok().filter(|_| is_unset).or(live))
     }
 
     /// What a setting last said. Until it has a resource of its own, its parent's status says what it came with.

@@ -196,3 +196,10 @@ fn a_secret_keeps_the_arn_that_the_provider_assigned() {
         aws("SecretVault", "").live().with("secret", "metadata: {annotations: {crossplane.io/external-name: 'arn:x'}}");
     assert_eq!(live.peek().resource("secret")["metadata"]["annotations"]["crossplane.io/external-name"], "arn:x");
 }
+
+#[test]
+fn a_fixed_field_that_only_the_spec_has_is_taken_back() {
+    let raced = aws("DynamoTable", "").live().with("table", "spec: {forProvider: {rangeKey: sk}}");
+    raced.clone().ask("rangeKey: sk").peek().refused(&["rangeKey: cannot change from unset"]);
+    raced.peek().sends("table", "rangeKey: null");
+}

@@ -59,6 +59,7 @@ impl Claim {
     /// Whether this parameter can decide a new resource's name or place.
     pub fn is_placed_by(&self, parameter: &str) -> bool {
         parameter == self.entry.kind.name_parameter
+            || self.entry.service.name.suffix.is_some_and(|(gives_it, _)| gives_it == parameter)
             || ["location", "region", "project", "domain", "env", "team"].contains(&parameter)
     }
 
