@@ -1,9 +1,12 @@
 //! The handwritten install files agree with the generated ones, and keep the promises of docs/iam.md.
 #![cfg(test)]
 
+#[path = "support/suites.rs"]
+mod suites;
+
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -27,7 +30,7 @@ const UNPREFIXED: [&str; 12] = [
 const TEAM_SECRETS: &str = "arn:aws:secretsmanager:*:*:secret:/*/*";
 
 fn path(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+    suites::checkout().join(relative)
 }
 
 fn read(relative: &str) -> String {

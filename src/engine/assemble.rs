@@ -3,16 +3,16 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::estate::{Answer, Held, answer, can_delete, has_empty_look, was_attempted};
+use super::estate::{Answer, Held, answer, can_delete, was_attempted};
 use super::objects::{Objects, mask, observe_only, repeat, set_guards, set_policy};
 use super::read::Call;
 use super::report::{Reason, Wait};
 use super::safeguards::takeover::{Step, Verdict, finds_companion};
 use super::safeguards::{Safeguard, deletion, password};
-use super::workspace;
-use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME, LOOK_AGAIN};
+use super::{nudge, workspace};
+use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME};
 use crate::conventions::{DeletionPolicy, Role};
 use crate::model::{Desired, Field, Findings, Outcome, merge};
 use crate::recipe::{Draft, Named};
@@ -141,11 +141,8 @@ impl<'a> Assembly<'a> {
         let (key, part, unavailable) = (draft.key.clone(), draft.part, draft.unavailable.take());
         let mut resource = self.objects.managed(draft, password.map(|plan| &plan.record));
         self.govern(&mut resource, &key, part.role);
-        let needs_nudge = if part.api.is_workspace() { workspace::needs_nudge } else { has_empty_look };
-        if held.is_some_and(|held| needs_nudge(held.document())) {
-            resource["metadata"]["annotations"][LOOK_AGAIN] = json!("true");
-        }
-        if let Some(held) = held.filter(|_| part.api.is_workspace()) {
+        if let Some(held) = held {
+            nudge::managed(&mut resource, held.document());
             workspace::pause_while_a_map_empties(&mut resource, held.document());
         }
         let ready = held.is_some_and(Held::is_ready) && unavailable.is_none();
@@ -162,23 +159,22 @@ impl<'a> Assembly<'a> {
 
     fn govern(&self, resource: &mut Value, key: &str, role: Role) {
         let service = &self.call.entry.service;
-        let part = service.part(key);
         let data = if key == service.main.key { self.deletion.main } else { self.deletion.companions };
-        set_policy(resource, self.call.claim.scope(), role.policy(data), part.is_none_or(|part| part.late_init));
-        if let Some(part) = part {
+        self.set_policy(resource, key, role.policy(data));
+        if let Some(part) = service.part(key) {
             set_guards(resource, part, self.deletion.wanted == DeletionPolicy::Orphan);
         }
     }
 
+    fn set_policy(&self, resource: &mut Value, key: &str, policy: DeletionPolicy) {
+        let late_init = self.call.entry.service.part(key).is_none_or(|part| part.late_init);
+        set_policy(resource, self.call.claim.scope(), policy, late_init);
+    }
+
     fn probe(&mut self, draft: &Draft) {
         let mut probe = self.objects.probe(draft);
-        // A provider's first look can leave no answer for ten minutes. Any change makes it look again.
-        let needs_nudge = self.call.estate.held.get(&draft.key).is_some_and(|held| {
-            let synced = held.document().condition("Synced").is_some_and(|synced| synced["status"] == "True");
-            held.document().annotation(LOOK_AGAIN).is_some() || (synced && held.id().is_none())
-        });
-        if needs_nudge {
-            probe["metadata"]["annotations"][LOOK_AGAIN] = json!("true");
+        if let Some(held) = self.call.estate.held.get(&draft.key) {
+            nudge::probe(&mut probe, held);
         }
         self.outcome.unready = true;
         self.add(&draft.key, probe, false);
@@ -249,12 +245,7 @@ impl<'a> Assembly<'a> {
         if can_delete(held.document()) != deletes {
             let mut resource = repeat(held.document());
             let policy = if deletes { DeletionPolicy::Delete } else { DeletionPolicy::Orphan };
-            set_policy(
-                &mut resource,
-                self.call.claim.scope(),
-                policy,
-                self.call.entry.service.part(key).is_none_or(|p| p.late_init),
-            );
+            self.set_policy(&mut resource, key, policy);
             self.add(key, resource, true);
         }
     }

@@ -110,6 +110,13 @@ impl<'a> Claim<'a> {
     }
 }
 
+/// Whose an XR is. A kind that the catalog lacks is taken for an imported one.
+pub fn identify(xr: &Document) -> Identity {
+    let unheard = Findings::default();
+    let (entry, scope) = kind_of(xr, &unheard).unwrap_or_else(|| (Tool::default().entry(), Scope::Namespaced));
+    identity(xr, entry, scope, &unheard)
+}
+
 /// Whether the XR's annotation gives up the resource with this key.
 pub fn releases(xr: &Document, key: &str) -> bool {
     let listed = xr.annotation(annotation::RELEASE).unwrap_or_default();

@@ -57,8 +57,7 @@ impl<'a> Held<'a> {
     }
 
     pub fn is_ready(&self) -> bool {
-        let ready = self.document().condition("Ready").is_some_and(|ready| ready["status"] == "True");
-        ready && !self.is_probe() && !self.document().is_terminating()
+        self.document().is("Ready") && !self.is_probe() && !self.document().is_terminating()
     }
 }
 
@@ -67,7 +66,7 @@ fn id(document: &Document) -> Option<&str> {
 }
 
 pub fn answer(probe: &Document) -> Answer {
-    match current_condition(probe, "Synced").filter(|_| !probe.is_terminating()) {
+    match probe.current_condition("Synced").filter(|_| !probe.is_terminating()) {
         Some(synced) if synced["status"] == "False" && says_absent(synced) => Answer::Absent,
         Some(synced) if synced["status"] == "True" && workspace::is_unfinished(probe) => Answer::Absent,
         // Synced with no id is the provider's empty first look.
@@ -80,32 +79,17 @@ pub fn says_absent(synced: &Value) -> bool {
     synced["message"].as_str().is_some_and(|message| message.contains("external resource does not exist"))
 }
 
-/// A condition, unless it says that it is about an earlier spec.
-pub fn current_condition<'a>(document: &'a Document, kind: &str) -> Option<&'a Value> {
-    let generation = document.get("metadata.generation").and_then(Value::as_f64);
-    let is_old =
-        |condition: &Value| condition["observedGeneration"].as_f64().zip(generation).is_some_and(|(a, b)| a < b);
-    document.condition(kind).filter(|condition| !is_old(condition))
-}
-
 /// Whether a creation may be running although the resource says that it failed: a provider reports a
 /// retry as failed, with the error of the attempt before it, until the retry ends.
 pub fn was_attempted(document: &Document) -> bool {
     document.annotation("crossplane.io/external-create-pending").is_some()
 }
 
-/// Whether the provider has found the resource, had nothing to change, and left the status empty until its next poll.
-pub fn has_empty_look(document: &Document) -> bool {
-    let is_synced = document.condition("Synced").is_some_and(|synced| synced["status"] == "True");
-    is_synced && document.condition("Ready").is_none() && !was_attempted(document)
-}
-
 pub fn is_being_created(document: &Document) -> bool {
     // RFC 3339 times in UTC, which sort as text.
     let time = |step: &str| document.annotation(&format!("crossplane.io/external-create-{step}"));
     let started = time("pending").max(time("succeeded"));
-    let failed_later = document.condition("LastAsyncOperation").is_some_and(|operation| operation["status"] == "False");
-    started.is_some() && time("failed") < started && !failed_later
+    started.is_some() && time("failed") < started && !document.fails("LastAsyncOperation")
 }
 
 /// Whether deleting this managed resource deletes its cloud resource. A list outranks `deletionPolicy`.

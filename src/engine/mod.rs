@@ -6,9 +6,11 @@
 mod assemble;
 mod claim;
 mod conform;
+mod errors;
 mod estate;
 mod guardrails;
 mod lookups;
+mod nudge;
 mod objects;
 mod parameters;
 mod patches;
@@ -22,14 +24,15 @@ mod settle;
 mod site_parameters;
 mod workspace;
 
+pub use claim::identify;
 pub use estate::can_delete;
 pub use objects::{repeat, secret_value};
 pub use publish::default_secret_name;
 pub use record::{Record, Site};
 pub use settle::snapshot_suffix;
 
-use crate::conventions::{Identity, Profile, TagRequest};
-use crate::model::{Diagnostic, Document, Field, Findings, Outcome, Request, put};
+use crate::conventions::{Profile, TagRequest};
+use crate::model::{Diagnostic, Field, Findings, Outcome, Request, put};
 use crate::recipe::{Context, Drafts, Settler};
 use assemble::Assembly;
 use lookups::Lookups;
@@ -93,7 +96,7 @@ fn accept(call: &Call, entropy: Entropy, findings: &Findings) -> Option<Outcome>
     outcome.status = report::status(call, &settled, &deletion, endpoint, snapshot);
     outcome.conditions.push(report::cloud_synced(call.request, &waits, &outcome.status));
     if let Some(main) = call.estate.main().filter(|main| workspace::is_workspace(main.document())) {
-        workspace::look_up_secrets(main.document(), &lookups);
+        errors::look_up_secrets(main.document(), &lookups);
     }
     outcome.requirements = lookups.into_requirements();
     Some(outcome)
@@ -151,10 +154,4 @@ pub fn refuse_unread(problem: Diagnostic) -> Outcome {
     let mut outcome = refusal::refuse(&request, None, vec![problem]);
     report::conclude(&mut outcome, &request.composite.document);
     outcome
-}
-
-/// Whose an XR is. A kind that the catalog lacks is taken for an imported one.
-pub fn identify(composite: &Document) -> Option<Identity> {
-    let read = |imported| claim::Claim::read(composite, imported, Default::default(), &Findings::default());
-    read(None).or_else(|| read(Some(Default::default()))).map(|claim| claim.identity)
 }

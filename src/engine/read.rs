@@ -30,61 +30,54 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     pub fn read(request: &'a Request, recovered: &'a [Observed], findings: &Findings) -> Option<Self> {
         let doubts = Findings::default();
-        let (layers, config) = read_layers(request, &doubts);
-
-        let module = request.input.as_ref().and_then(|input| input.get("module"));
-        let call = Claim::read(&request.composite.document, module.map(Tool::of), layers.parameters.clone(), findings)
-            .map(|claim| {
-                let module = module.and_then(|module| Module::read(module, &claim.identity.kind, &doubts));
-                let entry = entry_for(&claim, &layers, &doubts);
-                let (domain, env) = domain_and_env(claim.document, claim.namespace(), &claim.asked, findings);
-                let facts = Facts {
-                    kind: &claim.identity.kind,
-                    namespace: claim.namespace(),
-                    env: env.as_deref(),
-                    location: None,
-                };
-                let mut settings = layers.resolve(facts, &doubts);
-                let estate =
-                    Estate::read(request, recovered, (&entry.service, claim.scope()), &settings.resource_keys, &doubts);
-                check_cloud(&claim, entry, &estate, &doubts);
-                if config.is_none() && (layers.require_settings || estate.was_composed_with_settings()) {
-                    refuse_missing_settings(request, layers.require_settings, &doubts);
-                }
-
-                let pinned = estate.pinned_site(&entry.service);
-                let domain =
-                    fixed_once_live("domain", domain, pinned.as_ref().and_then(|site| site.domain.clone()), findings);
-                let live_env =
-                    fixed_once_live("env", env.clone(), pinned.as_ref().and_then(|site| site.env.clone()), findings);
-                // Rules match on what is live. Each round may change what the next one matches on.
-                let facts = Facts { env: live_env.as_deref(), ..facts };
-                if live_env != env {
-                    settings = layers.resolve(facts, &doubts);
-                }
-                if layers.depend_on_location() {
-                    let location = pinned
-                        .as_ref()
-                        .map_or_else(|| location(&claim, entry, &settings), |site| site.location.clone());
-                    settings = layers.resolve(Facts { location: Some(&location), ..facts }, &doubts);
-                }
-                let (has_site_settings, is_sound) = (config.is_some(), !doubts.is_refused());
-                Self {
-                    request,
-                    claim,
-                    entry,
-                    module,
-                    settings,
-                    has_site_settings,
-                    estate,
-                    pinned,
-                    domain,
-                    env: live_env,
-                    is_sound,
-                }
-            });
+        let call = Self::read_doubting(request, recovered, &doubts, findings);
         doubts.take_problems().into_iter().for_each(|problem| findings.refuse(problem));
         call
+    }
+
+    /// What is wrong with the settings or the cloud goes to `doubts`.
+    fn read_doubting(
+        request: &'a Request,
+        recovered: &'a [Observed],
+        doubts: &Findings,
+        findings: &Findings,
+    ) -> Option<Self> {
+        let (layers, config) = read_layers(request, doubts);
+        let module = request.input.as_ref().and_then(|input| input.get("module"));
+        let claim =
+            Claim::read(&request.composite.document, module.map(Tool::of), layers.parameters.clone(), findings)?;
+        let module = module.and_then(|module| Module::read(module, &claim.identity.kind, doubts));
+        let entry = entry_for(&claim, &layers, doubts);
+        let (domain, asked_env) = domain_and_env(claim.document, claim.namespace(), &claim.asked, findings);
+        let facts = Facts {
+            kind: &claim.identity.kind,
+            namespace: claim.namespace(),
+            env: asked_env.as_deref(),
+            location: None,
+        };
+        let mut settings = layers.resolve(facts, doubts);
+        let estate = Estate::read(request, recovered, (&entry.service, claim.scope()), &settings.resource_keys, doubts);
+        check_cloud(&claim, entry, &estate, doubts);
+        if config.is_none() && (layers.require_settings || estate.was_composed_with_settings()) {
+            refuse_missing_settings(request, layers.require_settings, doubts);
+        }
+
+        let pinned = estate.pinned_site(&entry.service);
+        let domain = fixed_once_live("domain", domain, pinned.as_ref().and_then(|site| site.domain.clone()), findings);
+        let env =
+            fixed_once_live("env", asked_env.clone(), pinned.as_ref().and_then(|site| site.env.clone()), findings);
+        // Rules match on what is live. Each round may change what the next one matches on.
+        let facts = Facts { env: env.as_deref(), ..facts };
+        if env != asked_env {
+            settings = layers.resolve(facts, doubts);
+        }
+        if layers.depend_on_location() {
+            let location =
+                pinned.as_ref().map_or_else(|| location(&claim, entry, &settings), |site| site.location.clone());
+            settings = layers.resolve(Facts { location: Some(&location), ..facts }, doubts);
+        }
+        let (has_site_settings, is_sound) = (config.is_some(), !doubts.is_refused());
+        Some(Self { request, claim, entry, module, settings, has_site_settings, estate, pinned, domain, env, is_sound })
     }
 
     /// The cloud name and location in the XR's status, if its main resource existed and every object that

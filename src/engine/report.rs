@@ -2,13 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::estate::{can_delete, current_condition, says_absent};
-use super::objects::secret_value;
+use super::errors;
+use super::estate::can_delete;
 use super::read::Call;
-use super::record::is_ours;
 use super::safeguards::deletion;
 use super::settle::Settled;
-use super::workspace;
 use crate::conventions::DeletionPolicy;
 use crate::model::{Condition, Diagnostic, Document, Event, Outcome, Request, drop_nulls, shorten};
 
@@ -106,7 +104,8 @@ pub fn carried_status(composite: &Document) -> Map<String, Value> {
 }
 
 pub fn cloud_synced(request: &Request, waits: &[Wait], status: &Map<String, Value>) -> Condition {
-    let errors = provider_errors(request);
+    let failure = |message| Wait { reason: Reason::ProviderError, message };
+    let errors: Vec<Wait> = errors::of_providers(request).into_iter().map(failure).collect();
     let all = || waits.iter().chain(&errors);
     let Some(reason) = all().map(|wait| wait.reason).min() else {
         let text = |key: &str| status.get(key).and_then(Value::as_str);
@@ -129,47 +128,6 @@ pub fn cloud_synced(request: &Request, waits: &[Wait], status: &Map<String, Valu
         reason: reason.as_str(),
         message: shorten(&messages.join(" | "), 4000),
     }
-}
-
-fn provider_errors(request: &Request) -> Vec<Wait> {
-    let error = |key: &str, document: &Document| {
-        let conditions =
-            ["LastAsyncOperation", "Synced"].into_iter().filter_map(|kind| current_condition(document, kind));
-        let failed =
-            conditions.into_iter().find(|condition| condition["status"] == "False" && !says_absent(condition))?;
-        let text = failed["message"].as_str().or(failed["reason"].as_str()).unwrap_or("the provider gave no reason");
-        let text = match workspace::is_workspace(document) {
-            true => shorten(&redact(&workspace::readable(text, document, request), request), 1500),
-            false => shorten(&redact(text, request), 600),
-        };
-        Some(Wait { reason: Reason::ProviderError, message: format!("{key}: {text}") })
-    };
-    let ours = request.observed.iter().filter(|(_, observed)| is_ours(&observed.document));
-    ours.filter_map(|(key, observed)| error(key, &observed.document)).collect()
-}
-
-/// Removes every secret that this call was given from a provider's text.
-fn redact(text: &str, request: &Request) -> String {
-    let is_secret =
-        |key: &str| ["password", "token", "auth", "secret", "key"].iter().any(|word| key.to_lowercase().contains(word));
-    let observed = || request.observed.values().chain([&request.composite]);
-    let published = observed().flat_map(|observed| &observed.connection).filter(|(key, _)| is_secret(key));
-    let looked_up = request.required.values().flatten().map(|secret| (secret, true));
-    let stored = observed().map(|observed| (&observed.document, false)).chain(looked_up).flat_map(|(secret, whole)| {
-        let keys = secret.get("data").and_then(Value::as_object).into_iter().flat_map(Map::keys);
-        keys.filter(move |key| secret.is_secret() && (whole || is_secret(key)))
-            .filter_map(|key| secret_value(secret, key))
-    });
-    let stored = stored.flat_map(|secret| workspace::strings_in(&secret).into_iter().chain([secret]));
-    let outputs = observed().filter(|observed| workspace::is_workspace(&observed.document));
-    let all =
-        published.map(|(_, value)| value.clone()).chain(stored).chain(outputs.flat_map(workspace::sensitive_outputs));
-    let spelled = all
-        .flat_map(|secret| workspace::spellings(&secret).into_iter().chain([crate::recipe::in_uri(&secret), secret]));
-    let mut secrets: Vec<String> = spelled.filter(|s| !s.is_empty()).collect();
-    // One secret may hold another.
-    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-    secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "(redacted)"))
 }
 
 /// Adds `Accepted`, and an event for each condition that has changed for the worse.

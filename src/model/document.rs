@@ -100,6 +100,24 @@ impl Document {
         self.node("status.conditions")?.items().filter(is_wanted).last().map(Node::value)
     }
 
+    /// A condition, unless it says that it is about an earlier spec.
+    pub fn current_condition(&self, kind: &str) -> Option<&Value> {
+        let generation = self.get("metadata.generation").and_then(Value::as_f64);
+        let is_old =
+            |condition: &Value| condition["observedGeneration"].as_f64().zip(generation).is_some_and(|(a, b)| a < b);
+        self.condition(kind).filter(|condition| !is_old(condition))
+    }
+
+    /// Whether the condition is True.
+    pub fn is(&self, kind: &str) -> bool {
+        self.condition(kind).is_some_and(|condition| condition["status"] == "True")
+    }
+
+    /// Whether the condition is False, and not just missing or Unknown.
+    pub fn fails(&self, kind: &str) -> bool {
+        self.condition(kind).is_some_and(|condition| condition["status"] == "False")
+    }
+
     pub fn items(&self, path: &str) -> &[Value] {
         self.get(path).and_then(Value::as_array).map_or(&[], Vec::as_slice)
     }

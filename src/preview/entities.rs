@@ -39,7 +39,7 @@ fn entity_of(claim: &Located, platform: &Platform) -> (Option<Value>, Option<Fin
     // Every composed object has the labels as they were settled, from the claim, its namespace and the settings.
     let mut composed = outcome.resources.into_values().map(|desired| Document::from(desired.resource));
     let xr = &call.request.composite.document;
-    let Some((identity, labelled)) = identify(xr).zip(composed.find(|object| object.label(ID_LABEL).is_some())) else {
+    let Some(labelled) = composed.find(|object| object.label(ID_LABEL).is_some()) else {
         return (None, Some(claim.place("").says("composes nothing yet, so it has no entity", "").warning()));
     };
     let owner = labelled.label("team").or(xr.text("spec.parameters.owner").filter(|owner| is_reference(owner)));
@@ -47,7 +47,7 @@ fn entity_of(claim: &Located, platform: &Platform) -> (Option<Value>, Option<Fin
         let problem = format!("is not set, so the entity's owner is {NO_OWNER:?}");
         claim.report(&Field::parameter("team").says(problem, "set it to a group in Backstage")).warning()
     });
-    (Some(entity(&identity, &labelled, owner.unwrap_or(NO_OWNER))), unowned)
+    (Some(entity(&identify(xr), &labelled, owner.unwrap_or(NO_OWNER))), unowned)
 }
 
 fn entity(identity: &Identity, labelled: &Document, owner: &str) -> Value {

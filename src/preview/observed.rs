@@ -41,7 +41,10 @@ impl Dump {
 
     /// What Crossplane would observe for an XR. If it is the only one, it gets what names no owner too.
     pub fn of(&self, xr: &Document, is_only: bool) -> BTreeMap<String, Observed> {
-        let Some(identity) = (!self.is_empty()).then(|| identify(xr)).flatten() else { return BTreeMap::new() };
+        if self.is_empty() {
+            return BTreeMap::new();
+        }
+        let identity = identify(xr);
         let owned = |owner: Owner| self.composed.get(&owner).into_iter().flatten();
         let namespace = identity.namespace.as_deref();
         let objects = owned(Owner::Unnamed)

@@ -118,9 +118,7 @@ impl<'a> Draft<'a> {
         let Some(live) = self.live else { return };
         let is_set = |value: &&Value| ![json!(false), json!(0), json!([]), json!({})].contains(value);
         for path in self.part.carried {
-            // A probe has no spec to speak of. Later the spec decides, so that an edit of it holds.
-            let value = if live.is_probe { live.actual(path) } else { live.spec(path) };
-            if let Some(value) = value.filter(is_set).filter(|_| at(&self.fields, path).is_none()) {
+            if let Some(value) = live.standing(path).filter(is_set).filter(|_| at(&self.fields, path).is_none()) {
                 put(&mut self.fields, path, value.clone());
             }
         }

@@ -36,6 +36,11 @@ impl<'a> Live<'a> {
         if self.actual("id").is_some() { self.actual(path) } else { self.spec(path) }
     }
 
+    /// What was last asked for, so that an edit of the spec holds. A probe has no spec to speak of.
+    pub fn standing(&self, path: &str) -> Option<&'a Value> {
+        if self.is_probe { self.actual(path) } else { self.spec(path) }
+    }
+
     pub fn text(&self, path: &str) -> Option<&'a str> {
         self.value(path)?.as_str()
     }

@@ -40,8 +40,7 @@ pub fn requested(draft: &Draft, path: &str) -> Option<KubernetesVersion> {
 /// The version that a live cluster cannot go below. An upgrade shows only when it ends, so one that was asked for
 /// counts unless it has failed.
 pub fn floor(cluster: &Draft, [reported, asked]: [&str; 2]) -> Option<KubernetesVersion> {
-    let operation = cluster.live?.observed.document.condition("LastAsyncOperation");
-    let has_failed = operation.is_some_and(|operation| operation["status"] == "False");
+    let has_failed = cluster.live?.observed.document.fails("LastAsyncOperation");
     match (running(cluster, reported), requested(cluster, asked)) {
         (Some(running), Some(asked)) if asked > running && !has_failed => Some(asked),
         (running, asked) => running.or(asked),

@@ -86,22 +86,16 @@ pub fn drafts<'a>(
 fn is_ready(pool: &Draft) -> bool {
     let is_up = |live: Live| {
         let document = &live.observed.document;
-        let says_so = document.condition("Ready").is_some_and(|ready| ready["status"] == "True");
-        says_so && live.exists && !live.is_probe && !document.is_terminating()
+        document.is("Ready") && live.exists && !live.is_probe && !document.is_terminating()
     };
     pool.live.is_some_and(is_up) && pool.unavailable.is_none()
-}
-
-/// What a pool was last given or, if it has just been found, what it has.
-fn standing<'a>(live: Live<'a>, path: &str) -> Option<&'a Value> {
-    if live.is_probe { live.actual(path) } else { live.spec(path) }
 }
 
 impl Rules {
     /// A default's pool of the live one's size. The record cannot say so for a pool that was found.
     fn sized_as(&self, live: Live, pool: &NodePool, field: &Field, cx: &Context) -> NodePool {
         let [least, most] =
-            self.limits.map(|path| standing(live, path).and_then(Value::as_f64).map(|nodes| nodes as u32));
+            self.limits.map(|path| live.standing(path).and_then(Value::as_f64).map(|nodes| nodes as u32));
         if most.unwrap_or(0) == 0 {
             let problem = format!("would resize the pool {}, which has no limits of ours", pool.name.0);
             cx.refuse(field, problem, "list the pools, each with the size that it is to have");
@@ -110,7 +104,7 @@ impl Rules {
     }
 
     fn with_marks_of<'a>(&self, live: Live, mut draft: Draft<'a>) -> Draft<'a> {
-        for (path, marks) in self.marks.into_iter().filter_map(|path| Some((path, standing(live, path)?))) {
+        for (path, marks) in self.marks.into_iter().filter_map(|path| Some((path, live.standing(path)?))) {
             put(&mut draft.fields, path, marks.clone());
         }
         draft

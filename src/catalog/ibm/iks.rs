@@ -129,7 +129,7 @@ fn network(cluster: &Draft, cx: &Context) -> (Value, Value) {
 /// Those that Terraform has applied, and those that it may be creating now. After a failed apply a slip can be corrected.
 fn live_pools(cluster: &Draft) -> Option<Vec<Pool>> {
     let (mut pools, live) = (Vec::<Pool>::deserialize(&variables(cluster)?["pools"]).ok()?, cluster.live?);
-    let has_failed = live.observed.document.condition("Synced").is_some_and(|synced| synced["status"] == "False");
+    let has_failed = live.observed.document.fails("Synced");
     let sent = live.spec("varmap.pools").filter(|_| !live.is_probe && !has_failed);
     let mut sent = sent.and_then(|sent| Vec::<Pool>::deserialize(sent).ok()).unwrap_or_default();
     sent.retain(|new| pools.iter().all(|pool| pool.name != new.name));

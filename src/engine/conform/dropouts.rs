@@ -66,10 +66,9 @@ fn orphans_its_own(xr: &Document) -> bool {
 /// Whether its creation has failed, so that a typo may be taken back. An empty status shows nothing: a
 /// restore loses it, and not every provider reports an id.
 fn has_failed(document: &Document) -> bool {
-    let is_ready = document.condition("Ready").is_some_and(|ready| ready["status"] == "True");
     was_attempted(document)
         && !is_being_created(document)
-        && !is_ready
+        && !document.is("Ready")
         && document.text("status.atProvider.id").is_none()
 }
 

@@ -63,7 +63,7 @@ fn disarm(call: &Call) -> Option<Outcome> {
         outcome.resources.insert(key.clone(), Desired { resource, ready: true });
     }
     // As under a Fatal, the XR stays as ready as it was.
-    outcome.unready = call.claim.document.condition("Ready").is_none_or(|ready| ready["status"] != "True");
+    outcome.unready = !call.claim.document.is("Ready");
     outcome.status = report::carried_status(call.claim.document);
     Some(outcome)
 }

@@ -40,9 +40,7 @@ pub fn find<'a>(call: &Call, settled: &Settled, scopes: &[Scope], lookups: &Look
             (false, ..) => true,
             (true, true, found) => settled.adopting && found == Answer::Present,
             // A probe that keeps failing, as in the wrong account, would hold the name against its owner for ever.
-            (true, false, Answer::Unknown) => {
-                document.condition("Synced").is_none_or(|synced| synced["status"] != "False")
-            }
+            (true, false, Answer::Unknown) => !document.fails("Synced"),
             (true, false, found) => found == Answer::Absent,
         };
         let overlaps = record.site.as_ref().is_none_or(|site| overlap(site, &settled.site, unique));
