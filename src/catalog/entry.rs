@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use serde_json::{Map, Value};
 
 use super::kinds::{Kind, KindInfo, schema_of};
@@ -10,7 +12,7 @@ type DraftFn = for<'a> fn(Map<String, Value>, &'a Context<'a>) -> serde_json::Re
 pub struct Entry {
     pub kind: KindInfo,
     /// Of `spec.parameters`.
-    pub schema: Schema,
+    pub schema: LazyLock<Schema>,
     pub service: Service,
     pub presets: Vec<Preset>,
     pub draft: DraftFn,
@@ -27,7 +29,7 @@ impl Entry {
     pub(super) fn new<K: Kind, R: Recipe<Params: From<K>>>() -> Self {
         Self {
             kind: K::INFO,
-            schema: schema_of::<K>(),
+            schema: LazyLock::new(schema_of::<K>),
             service: R::SERVICE,
             presets: Vec::new(),
             draft: |parameters, cx| Ok(R::draft(serde_json::from_value::<K>(Value::Object(parameters))?.into(), cx)),

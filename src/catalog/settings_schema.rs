@@ -1,4 +1,3 @@
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::kinds::Common;
@@ -35,14 +34,14 @@ fn defaults(site: &SiteParameters) -> Shape {
 
 fn guardrails(site: &SiteParameters) -> Shape {
     let guardrail = Schema::of::<Guardrail>();
+    let keys = || guardrail.properties().iter().map(|(key, schema)| (key, Schema::from(schema.shape.clone())));
+    // A bound on anything but a number would never bind.
+    let (bounded, listed) = (Schema::object(keys()), Schema::object(keys().filter(|(key, _)| *key == "allow")));
     let every_parameter = Schema::object(kinds().flat_map(|entry| entry.schema_at(site).properties().clone()));
     by_kind(site, &every_parameter, |parameters| {
         Schema::object(parameters.properties().iter().map(|(name, parameter)| {
-            // A bound on anything but a number would never bind.
-            let fits =
-                |key: &str| key == "allow" || matches!(parameter.shape, Shape::Integer { .. } | Shape::Number { .. });
-            let keys = guardrail.properties().iter().filter(|(key, _)| fits(key));
-            (name, Schema::object(keys.map(|(key, schema)| (key, Schema::from(schema.shape.clone())))))
+            let is_number = matches!(parameter.shape, Shape::Integer { .. } | Shape::Number { .. });
+            (name, if is_number { &bounded } else { &listed }.clone())
         }))
     })
 }
@@ -61,5 +60,5 @@ fn resource_keys() -> Shape {
     let parts = CATALOG.iter().flat_map(|entry| entry.service.parts()).filter(|part| !part.has_variants);
     let keys = parts.map(|part| part.key).chain(["connection"]);
     let text = Schema::of::<String>().shape;
-    Shape::Object(keys.map(|key| (key.into(), text.clone().into())).collect::<BTreeMap<_, _>>())
+    Schema::object(keys.map(|key| (key, text.clone().into()))).shape
 }

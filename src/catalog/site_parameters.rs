@@ -86,7 +86,7 @@ fn extend(entry: &'static Entry, declared: [Option<&Value>; 2], parameters: &mut
         own.push(SiteParameter { kind, name: name.clone(), field, targets });
     }
     entries_of(&entry.kind).for_each(|entry| check_targets(entry, &own, findings));
-    parameters.schemas.insert(kind, Schema { shape: Shape::Object(properties), ..entry.schema.clone() });
+    parameters.schemas.insert(kind, Schema { shape: Shape::Object(properties.into()), ..entry.schema.clone() });
     parameters.all.extend(own);
 }
 

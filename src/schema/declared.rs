@@ -36,7 +36,7 @@ impl Schema {
                     }
                     Shape::Choice(choices.iter().filter_map(Value::as_str).map(String::from).collect())
                 }
-                None => Shape::Text(text(&json, field, findings)),
+                None => text(&json, field, findings).into(),
             },
             "array" if json.get("items").is_some() => Shape::List(inner("items")),
             "object" => match (json["properties"].as_object(), json.get("additionalProperties")) {
@@ -49,7 +49,7 @@ impl Schema {
                         let schema = Self::declared(json, &field.key("properties").key(name), findings);
                         (name.clone(), Self { required: required.iter().any(|listed| listed == name), ..schema })
                     };
-                    Shape::Object(properties.iter().map(property).collect())
+                    Self::object(properties.iter().map(property)).shape
                 }
                 (None, Some(_)) if json.get("required").is_none() => Shape::Map(inner("additionalProperties")),
                 _ => {
@@ -65,7 +65,7 @@ impl Schema {
 
 /// What a schema of this type may say. Any other keyword would not be enforced, so it is refused.
 fn keywords(of_type: Option<&str>) -> Schema {
-    let text = || Schema::from(Shape::Text(Text { max: 1024, pattern: None, hint: String::new() }));
+    let text = || Schema::from(Shape::from(Text { max: 1024, pattern: None, hint: String::new() }));
     let texts = || Schema::from(Shape::List(Box::new(text())));
     let schema = || Schema::from(Shape::Map(Box::default()));
     let whole = |min, max| Schema::from(Shape::Integer { min, max });

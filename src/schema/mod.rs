@@ -10,6 +10,7 @@ mod text;
 mod validate;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use regex_lite::Regex;
 use schemars::JsonSchema;
@@ -31,6 +32,7 @@ pub struct Schema {
     pub sourced: bool,
 }
 
+/// The settings' schema repeats every kind's parameters several times, so copies share what is large.
 #[derive(Clone, Debug, Default)]
 pub enum Shape {
     #[default]
@@ -44,18 +46,24 @@ pub enum Shape {
         min: Option<f64>,
         max: Option<f64>,
     },
-    Text(Text),
+    Text(Arc<Text>),
     Choice(Vec<String>),
     List(Box<Schema>),
     Map(Box<Schema>),
-    Object(BTreeMap<String, Schema>),
+    Object(Arc<BTreeMap<String, Schema>>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Text {
     pub max: usize,
     pub pattern: Option<Regex>,
     pub hint: String,
+}
+
+impl From<Text> for Shape {
+    fn from(text: Text) -> Self {
+        Self::Text(Arc::new(text))
+    }
 }
 
 impl From<Shape> for Schema {
@@ -71,7 +79,7 @@ impl Schema {
     }
 
     pub fn object(properties: impl IntoIterator<Item = (impl Into<String>, Self)>) -> Self {
-        Shape::Object(properties.into_iter().map(|(name, schema)| (name.into(), schema)).collect()).into()
+        Shape::Object(Arc::new(properties.into_iter().map(|(name, schema)| (name.into(), schema)).collect())).into()
     }
 
     pub fn properties(&self) -> &BTreeMap<String, Self> {
@@ -82,7 +90,7 @@ impl Schema {
     /// Gives a property another shape, and keeps its description.
     pub fn reshape(&mut self, property: &str, shape: Shape) {
         if let Shape::Object(properties) = &mut self.shape
-            && let Some(property) = properties.get_mut(property)
+            && let Some(property) = Arc::make_mut(properties).get_mut(property)
         {
             property.shape = shape;
         }
@@ -98,7 +106,7 @@ impl Schema {
             let bound = |name: &str, otherwise: i32| json[name].as_i64().unwrap_or(otherwise.into());
             Shape::Integer { min: bound("minimum", 0), max: bound("maximum", i32::MAX) }
         } else if is("string") {
-            Shape::Text(Text {
+            Shape::from(Text {
                 max: json["maxLength"].as_u64().map_or(1024, |max| max as usize),
                 pattern: json["pattern"].as_str().map(compile),
                 hint: json["x-hint"].as_str().unwrap_or_default().into(),
@@ -112,7 +120,7 @@ impl Schema {
                 let required = listed(name) && schema.default.is_none() && !has_type(json, "null");
                 (name.clone(), Self { required, ..schema })
             };
-            Shape::Object(properties.iter().map(property).collect())
+            Self::object(properties.iter().map(property)).shape
         } else if is("object") {
             Shape::Map(Box::new(Self::read(&json["additionalProperties"])))
         } else {

@@ -24,6 +24,8 @@ mod secret_vault;
 mod storage_bucket;
 mod version;
 
+use std::sync::LazyLock;
+
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
@@ -86,17 +88,22 @@ impl KindInfo {
 }
 
 pub(super) fn schema_of<K: Kind>() -> Schema {
-    let own = Schema::of::<K>();
+    with_common(&K::INFO, Schema::of::<K>())
+}
+
+fn with_common(kind: &KindInfo, own: Schema) -> Schema {
+    static COMMON: LazyLock<Schema> = LazyLock::new(Schema::of::<Common>);
+    static CREDENTIALS: LazyLock<Schema> = LazyLock::new(Schema::of::<Credentials>);
     let exact_name = Schema {
         description: "The exact name in the cloud, in place of the one that the site's template gives.".into(),
         fixed: true,
         claim_only: true,
         ..Schema::of::<String>()
     };
-    let mut properties = Schema::of::<Common>().properties().clone();
-    properties.insert(K::INFO.name_parameter.into(), exact_name);
-    if K::INFO.has_password {
-        properties.extend(Schema::of::<Credentials>().properties().clone());
+    let mut properties = COMMON.properties().clone();
+    properties.insert(kind.name_parameter.into(), exact_name);
+    if kind.has_password {
+        properties.extend(CREDENTIALS.properties().clone());
     }
     properties.extend(own.properties().clone());
     Schema { description: own.description, ..Schema::object(properties) }

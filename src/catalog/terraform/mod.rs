@@ -33,7 +33,7 @@ impl Entry {
     }
 }
 
-fn entry(tool: Tool) -> Entry {
+fn schema() -> Schema {
     let mut parameters = schema_of::<ImportedModule>().properties().clone();
     // Where a module makes things is for its variables to say.
     parameters.retain(|name, _| !["location", "region", "project"].contains(&name.as_str()));
@@ -42,9 +42,13 @@ fn entry(tool: Tool) -> Entry {
                             under this name."
             .into();
     });
+    Schema::object(parameters)
+}
+
+fn entry(tool: Tool) -> Entry {
     Entry {
         kind: ImportedModule::INFO,
-        schema: Schema::object(parameters),
+        schema: LazyLock::new(schema),
         service: workspace::service(tool),
         presets: Vec::new(),
         // `Module::draft` does this.
