@@ -46,7 +46,7 @@ impl std::fmt::Display for Provider {
 }
 
 /// Whether an XR and what it composes are cluster-scoped (the claim's way) or namespaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Cluster,
     Namespaced,

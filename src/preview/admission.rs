@@ -54,6 +54,13 @@ pub fn admit(claim: &Value) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     for (key, _) in entries("annotations").filter(|(_, value)| !value.is_null() && !value.is_string()) {
         findings.refuse(Field::annotation(key).says("is not a string", "put it in quotes"));
     }
+    let keys = entries("labels").map(|(key, _)| (Field::label(key), key.clone()));
+    // Kubernetes lowers an annotation's key before it checks it.
+    let keys = keys.chain(entries("annotations").map(|(key, _)| (Field::annotation(key), key.to_lowercase())));
+    for (field, _) in keys.filter(|(_, key)| !is_qualified_name(key)) {
+        let fix = "use up to 63 letters, digits, '.', '_' and '-', after an optional domain in lower case and '/'";
+        findings.refuse(field.says("is not a key that Kubernetes allows", fix));
+    }
     if let Some((group, version)) = api_of(claim).filter(|(_, version)| *version != VERSION) {
         let problem = format!("has the version {:?}, which is not served", shorten(version, 40));
         findings.refuse(Field::claim("apiVersion").says(problem, format!("write {}/{VERSION}", shorten(group, 200))));
@@ -74,6 +81,18 @@ pub fn admit(claim: &Value) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
         }
     }
     (findings.take_problems(), findings.take_notes())
+}
+
+fn is_qualified_name(key: &str) -> bool {
+    let is_word = |text: &str, also: &str| {
+        let ends = |c: char| c.is_ascii_alphanumeric();
+        text.starts_with(ends) && text.ends_with(ends) && text.chars().all(|c| ends(c) || also.contains(c))
+    };
+    let is_domain = |domain: &str| {
+        domain.len() <= 253 && !domain.contains(char::is_uppercase) && domain.split('.').all(|part| is_word(part, "-"))
+    };
+    let (domain, name) = key.split_once('/').map_or((None, key), |(domain, name)| (Some(domain), name));
+    domain.is_none_or(is_domain) && name.len() <= 63 && is_word(name, "._-")
 }
 
 fn api_of(object: &Value) -> Option<(&str, &str)> {

@@ -7,6 +7,8 @@ mod entities;
 mod file;
 mod finding;
 mod holding;
+mod installed;
+mod kustomize;
 mod observed;
 mod offers;
 mod ours;

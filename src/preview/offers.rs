@@ -39,6 +39,10 @@ impl Offer {
             input: input.clone(),
         })
     }
+
+    pub fn is_shipped(&self) -> bool {
+        self.group.is_none()
+    }
 }
 
 /// The shipped ones, and a site's own. A kind's default comes first.
@@ -67,6 +71,10 @@ impl Offers {
             Some(known) => *known = offer,
             None => self.0.push(offer),
         }
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Offer> {
+        self.0.iter().find(|offer| offer.name == name)
     }
 
     pub fn of_kind(&self, kind: &str) -> Vec<&Offer> {

@@ -80,6 +80,17 @@ impl<'a> Ours<'a> {
         }
     }
 
+    /// Whether a Kustomize selector names one of our kinds or groups.
+    pub fn is_target(&self, selector: &Value) -> bool {
+        let has_kind = || selector["kind"].as_str().is_some_and(|kind| self.has_kind(kind));
+        selector["group"].as_str().map_or_else(has_kind, |group| self.has_group(group))
+    }
+
+    /// Whether an XRD in this group may be for our claims.
+    pub fn may_serve(&self, group: &str) -> bool {
+        self.guesses || self.has_group(group)
+    }
+
     fn has_kind(&self, kind: &str) -> bool {
         self.kinds.contains(kind) || kind.strip_prefix('X').is_some_and(|kind| self.kinds.contains(kind))
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::admission;
 use super::composite::Composite;
 use super::finding::Finding;
+use super::installed::Installed;
 use super::offers::Offers;
 use super::site_settings::SiteSettings;
 use super::yaml::Located;
@@ -15,6 +16,7 @@ use crate::settings::REQUIREMENT;
 pub struct Platform {
     pub settings: Option<SiteSettings>,
     pub offers: Offers,
+    pub installed: Installed,
 }
 
 /// A claim, ready to be composed.
@@ -50,8 +52,9 @@ impl Call {
 impl Platform {
     /// `chosen` is the Composition that a live claim already has.
     pub fn call(&self, claim: &Located, chosen: Option<&str>) -> Call {
-        let Composite { document, composition, mut input, notes, mut problems } =
+        let Composite { document, composition, mut input, mut notes, mut problems } =
             Composite::of(&claim.value, &self.offers, chosen);
+        notes.extend(composition.as_ref().and_then(|name| self.installed.lack(&self.offers, name)));
         problems.extend(claim.lossy_numbers());
         let settings = self.settings.iter().map(|settings| settings.apply(&mut input)).collect();
         let request = Request {

@@ -27,7 +27,7 @@ pub fn render(files: &[PathBuf], settings: Option<&Path>, observed: &[PathBuf]) 
     let mut rendered = Rendered::default();
     let problems = &mut rendered.problems;
     let settings = settings.and_then(|path| SiteSettings::read(path).map_err(|problem| problems.push(problem)).ok());
-    let mut platform = Platform { settings, offers: Offers::shipped().clone() };
+    let mut platform = Platform { settings, offers: Offers::shipped().clone(), installed: Default::default() };
     let dump = Dump::read(observed, problems);
     if let Some(file) = observed.first().filter(|_| dump.is_empty() && problems.is_empty()) {
         rendered.notes.push(format!("{}:1: holds no object, so nothing is live (a note, not an error)", name_of(file)));

@@ -9,6 +9,8 @@ use serde_json::Value;
 
 use super::file::{File, name_of};
 use super::finding::Finding;
+use super::installed::Installed;
+use super::kustomize;
 use super::offers::{Offer, Offers};
 use super::ours::{Ours, Verdict};
 use super::platform::Platform;
@@ -50,7 +52,7 @@ pub struct Key<'a> {
     pub namespace: Option<&'a str>,
     pub name: &'a str,
     pub kind: &'a str,
-    group: &'a str,
+    pub group: &'a str,
 }
 
 impl<'a> Key<'a> {
@@ -105,6 +107,8 @@ impl Repository {
                 Err((_, broken)) => findings.push(broken.finding),
             }
         }
+        findings.extend(kustomize::take_patches(&mut documents, &ours));
+        let mut installed = Installed::default();
         let is_partial = findings.iter().any(Finding::is_error);
         for located in documents {
             let object = &located.value;
@@ -124,7 +128,10 @@ impl Repository {
                         // The flag is how a repository tells another platform's claims from ours.
                         findings.push(if reading.group.is_some() { finding.warning() } else { finding });
                     }
-                    Verdict::Foreign => {}
+                    Verdict::Foreign => {
+                        installed.add(&located, &offers, |group| ours.may_serve(group));
+                        findings.extend(SiteSettings::misnamed(&located).map(Finding::warning));
+                    }
                 }
             }
         }
@@ -136,7 +143,7 @@ impl Repository {
         Self {
             claims,
             namespaces,
-            platform: Platform { settings, offers },
+            platform: Platform { settings, offers, installed },
             is_sound,
             outranked,
             findings,
@@ -153,7 +160,8 @@ fn parse(found: &Found) -> Result<Vec<Located>, Box<Broken>> {
         Broken { finding: unread.finding, words }
     })?);
     let mut documents = yaml::parse(&file).map_err(|finding| Broken { finding, words: Some(file.text.clone()) })?;
-    documents.retain(|located| located.value.get("apiVersion").or(located.value.get("kind")).is_some());
+    let is_object = |located: &Located| located.value.get("apiVersion").or(located.value.get("kind")).is_some();
+    documents.retain(|located| is_object(located) || kustomize::is_kustomization(&file.name));
     Ok(documents)
 }
 

@@ -6,7 +6,7 @@ use super::file::name_of;
 use super::finding::{Finding, Place};
 use super::yaml::{self, Located};
 use crate::catalog::read_settings;
-use crate::model::{Diagnostic, Document, Field, Findings, Source};
+use crate::model::{Diagnostic, Document, Field, Findings, Source, nearest};
 use crate::settings::{API_VERSION, CONFIG_NAME, INPUT_ONLY, KIND, Layers};
 
 /// A settings file: the EnvironmentConfig, or just what its `data` would be.
@@ -19,9 +19,7 @@ impl SiteSettings {
     pub fn read(path: &Path) -> Result<Self, Finding> {
         let mut documents = yaml::read(path)?;
         if let Some(first) = documents.iter().find(|located| is_config(&located.value)) {
-            let misnamed = Field::claim("metadata.name")
-                .says("is not the name that the Compositions ask for", format!("write {CONFIG_NAME}"));
-            let misnamed = first.report(&misnamed);
+            let misnamed = wrong_name(first);
             documents.retain(|located| is_config(&located.value) && Self::recognises(&located.value));
             if documents.is_empty() {
                 return Err(misnamed);
@@ -47,6 +45,12 @@ impl SiteSettings {
     pub fn recognises(value: &Value) -> bool {
         (is_config(value) && value["metadata"]["name"] == CONFIG_NAME)
             || (value["apiVersion"] == API_VERSION && value["kind"] == KIND)
+    }
+
+    /// For an EnvironmentConfig that seems meant to be the settings, and would never be read.
+    pub fn misnamed(located: &Located) -> Option<Finding> {
+        let name = located.value["metadata"]["name"].as_str().filter(|_| is_config(&located.value))?;
+        nearest(name, [CONFIG_NAME]).map(|_| wrong_name(located))
     }
 
     /// The EnvironmentConfig. Keys that a Settings document has for the step's input go to `input`.
@@ -106,6 +110,11 @@ impl SiteSettings {
         (*source == Source::Settings || self.located.has(&field.path))
             .then(|| self.located.report(&Diagnostic { field, ..diagnostic.clone() }))
     }
+}
+
+fn wrong_name(config: &Located) -> Finding {
+    let fix = format!("write {CONFIG_NAME}");
+    config.report(&Field::claim("metadata.name").says("is not the name that the Compositions ask for", fix))
 }
 
 fn is_config(value: &Value) -> bool {

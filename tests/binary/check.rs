@@ -283,3 +283,70 @@ fn a_name_that_terraform_holds_is_reported_with_its_address_and_nothing_else() {
         }
     }
 }
+
+/// The rule is `IsQualifiedName` of k8s.io/apimachinery, which is given an annotation's key in lower case.
+#[test]
+fn a_key_that_kubernetes_rejects_is_an_error() {
+    let with = |map: &str, key: &str| {
+        check(&[("t.yaml", &with_metadata(&table("dev/t", ""), &format!("{map}: {{{key:?}: x}}")))])
+    };
+    for key in ["cost centre", "a/b/c", "/a", "a/", "-a", "my_org.io/a", "a..b/c", "é", &"a".repeat(64)] {
+        for map in ["labels", "annotations"] {
+            with(map, key).says(1, &["t.yaml:6: metadata.", "is not a key that Kubernetes allows"]);
+        }
+    }
+    with("labels", "Example.com/a").says(1, &["is not a key"]);
+    with("annotations", "Example.com/a").says(0, &["0 errors"]);
+    with("labels", &format!("a-1.example.com/{}", "A_.-b".repeat(12))).says(0, &["0 errors"]);
+}
+
+#[test]
+fn settings_that_would_never_be_read_and_a_path_without_claims_are_warned_of() {
+    let named =
+        |name| check(&[("s.yaml", &settings("").replace("platform-settings", name)), ("t.yaml", &table("dev/t", ""))]);
+    named("platform-setings").says(0, &["s.yaml:3: warning: metadata.name:", "write platform-settings"]);
+    named("networks").says(0, &["0 warnings"]);
+    check(&[("other.yaml", "kind: Service\n")]).says(0, &["warning: holds no claim", "1 warning"]);
+    check(&[("s.yaml", &settings(""))]).says(0, &["0 claims: 0 errors, 0 warnings"]);
+}
+
+#[test]
+fn a_site_that_keeps_its_xrds_in_git_has_only_what_it_keeps_there() {
+    let on_gcp = claim("StorageBucket", "dev/b", "project: shop-dev")
+        + "  compositionSelector: {matchLabels: {provider: gcp}}\n";
+    let folder = Folder::with(&[
+        ("aws.yaml", &claim("StorageBucket", "dev/a", "")),
+        ("gcp.yaml", &on_gcp),
+        ("t.yaml", &table("dev/t", "")),
+    ]);
+    folder.run("check .").says(0, &["0 warnings"]);
+    folder.write("site.yaml", folder.run("manifests --provider aws --kinds StorageBucket").out);
+    let lacks = [
+        "gcp.yaml:2: warning: kind: needs the Composition storage-bucket-gcp",
+        "t.yaml:2: warning: kind: needs its XRD",
+    ];
+    folder.run("check .").says(0, &lacks).says(0, &["2 warnings"]);
+}
+
+#[test]
+fn a_kustomize_patch_of_a_claim_is_named_for_what_it_is() {
+    let patch = claim("DynamoTable", "dev/t", "deletionPolicy: Delete");
+    let with = |patches: &str| {
+        let kustomization = format!("resources: [../base]\n{patches}\n");
+        Folder::with(&[("base/t.yaml", &table("dev/t", "")), ("dev/kustomization.yaml", &kustomization)])
+    };
+    for patches in ["patches: [{path: ./p.yaml}]", "patchesStrategicMerge: [p.yaml]"] {
+        let folder = with(patches);
+        folder.write("dev/p.yaml", &patch);
+        folder.run("check .").says(1, &["dev/kustomization.yaml:2: patches", "kustomize build", "1 claim: 1 error"]);
+        folder.run("plan . .").says(1, &["patches a claim"]);
+        folder.run("check . --exclude dev").says(0, &["1 claim: 0 errors"]);
+    }
+    let operations = |target: &str| format!("patches: [{{target: {{{target}}}, patch: '[]'}}]");
+    for patches in [format!("patches: [{{patch: {patch:?}}}]"), operations("kind: DynamoTable")] {
+        with(&patches).run("check .").says(1, &["patches[0]: patches a claim"]);
+    }
+    for target in ["kind: Deployment", "kind: KafkaTopic, group: kafka.strimzi.io"] {
+        with(&operations(target)).run("check .").says(0, &["0 errors"]);
+    }
+}

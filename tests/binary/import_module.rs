@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::folder::Folder;
 use crate::program::{Ran, run};
 
 const SOURCE: &str = "git::https://example.com/infra.git//network?ref=v1.4.0";
@@ -150,4 +151,14 @@ fn only_a_pinned_source_is_taken() {
     let leaky = from("git::https://me:hunter2@example.com/infra.git?ref=v1.4.0");
     refused(&leaky, "holds a credential");
     assert!(!leaky.err.contains("hunter2"));
+}
+
+#[test]
+fn check_has_no_advice_on_its_name_and_plan_warns_of_another_version() {
+    let kind = import("examples/terraform-module/network", "Network", &["--tags-variable=tags"]).out;
+    let xr = std::fs::read_to_string(crate::suites::checkout().join("examples/terraform-module/xr.yaml")).unwrap();
+    let folder =
+        Folder::with(&[("xr.yaml", &xr), ("old.yaml", &kind), ("new.yaml", &kind.replace("v1.4.0", "v1.5.0"))]);
+    folder.run("check xr.yaml old.yaml").says(0, &["1 claim: 0 errors, 0 warnings"]);
+    folder.run("plan old.yaml new.yaml --with xr.yaml").says(0, &["gets another version of its module"]);
 }

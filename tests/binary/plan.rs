@@ -224,3 +224,24 @@ fn a_name_that_another_claim_has_in_the_dump_is_refused() {
     folder.write("live", folder.run("render theirs.yaml").out);
     folder.run("plan old new --observed live").says(1, &["which another claim has in the dump"]);
 }
+
+#[test]
+fn what_a_dump_holds_of_other_claims_is_said_to_be_left_out() {
+    let folder = sides(&database(""), &database(""));
+    folder.write("live", folder.run("render old/c.yaml").out);
+    assert_eq!(folder.json("plan old new --observed live")["findings"], json!([]));
+    folder.write("theirs.yaml", claim("RDSInstance", "qa/billing", ""));
+    folder.write("live", folder.run("render old/c.yaml theirs.yaml").out);
+    folder.run("plan old new --observed live").says(0, &["1 claim that these files lack, such as billing"]);
+}
+
+#[test]
+fn a_removed_xrd_or_composition_is_warned_of() {
+    let folder = sides(&database(""), &database(""));
+    let site = |kinds: &str| folder.run(&format!("manifests --scope cluster --kinds {kinds}")).out;
+    folder.write("old/site.yaml", site("RDSInstance,Cache"));
+    folder.write("new/site.yaml", site("Cache"));
+    folder.run("plan old new").says(0, &["deletes every RDSInstance, 1 of them here", "needs its XRD"]);
+    folder.write("new/site.yaml", site("RDSInstance,Cache").replace("kind: Composition\n", "kind: Other\n"));
+    folder.run("plan old new").says(0, &["needs the Composition rds-instance-aws"]);
+}

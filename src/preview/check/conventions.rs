@@ -46,10 +46,11 @@ pub fn against_namespace(
     SHARED.into_iter().filter_map(disagreement).collect()
 }
 
-pub fn advice(claim: &Located, main: &Value, Holding { resource_type, .. }: &Holding) -> Vec<Finding> {
+pub fn advice(claim: &Located, main: &Value, Holding { resource_type, entry, .. }: &Holding) -> Vec<Finding> {
     let (key, metadata, mut advice) = (Key::of(claim), &main["metadata"], Vec::new());
     let has_type = key.name.strip_prefix(resource_type).is_some_and(|rest| rest.starts_with('-'));
-    if NamespaceParts::of(key.namespace).is_some() && !has_type {
+    // An imported module has no type of its own.
+    if NamespaceParts::of(key.namespace).is_some() && !has_type && entry.is_some() {
         advice.push(Field::claim("metadata.name").says(
             "is not TYPE-NAME, as is usual in a domain's namespace",
             format!("write {resource_type}-{}, unless it is live: another name is another resource", key.name),

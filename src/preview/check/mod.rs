@@ -11,6 +11,8 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::file::name_of;
+use super::finding::Place;
 use super::holding::{Holding, is_main};
 use super::{Finding, Located, Reading, Repository};
 use crate::conventions::annotation::ENTITY;
@@ -37,7 +39,18 @@ struct Checked<'a> {
 }
 
 pub fn check(paths: &[PathBuf], reading: &Reading, states: &[PathBuf]) -> Report {
-    check_repository(&Repository::read(paths, reading), states)
+    let repository = Repository::read(paths, reading);
+    let mut report = check_repository(&repository, states);
+    // A wrong path or group would otherwise pass in silence.
+    let has_platform = repository.platform.offers.groups().next().is_some()
+        || (repository.platform.settings.is_some() && reading.settings.is_none());
+    if let Some(path) = paths.first().filter(|_| report.claims == 0 && report.findings.is_empty() && !has_platform) {
+        report
+            .findings
+            .push(Place::whole(&name_of(path)).says("holds no claim", "check the path and --group").warning());
+        report.warnings += 1;
+    }
+    report
 }
 
 pub fn check_repository(repository: &Repository, states: &[PathBuf]) -> Report {

@@ -52,9 +52,11 @@ struct Before {
 impl<'a> Sides<'a> {
     pub fn new(old: &'a Platform, new: &'a Platform, dump: Option<&'a Dump>) -> Self {
         let content = |platform: &'a Platform| platform.settings.as_ref().map(SiteSettings::content);
-        let lenient =
-            Platform { settings: old.settings.as_ref().map(SiteSettings::lenient), offers: old.offers.clone() };
-        Self { old, new, lenient, is_same_platform: content(old) == content(new) && old.offers == new.offers, dump }
+        let settings = old.settings.as_ref().map(SiteSettings::lenient);
+        let lenient = Platform { settings, offers: old.offers.clone(), installed: old.installed.clone() };
+        let is_same_platform =
+            content(old) == content(new) && old.offers == new.offers && old.installed == new.installed;
+        Self { old, new, lenient, is_same_platform, dump }
     }
 
     pub fn plan<'c>(&self, old: Option<&'c Located>, new: Option<&'c Located>) -> Option<Planned<'c>> {
@@ -68,13 +70,23 @@ impl<'a> Sides<'a> {
             }
         }
         if let Some(old) = old.filter(|_| new.is_some() && self.dump.is_none()) {
-            let planned = self.applied(Some(old), claim, self.played(old, Pace::Quick));
-            if only_changes_values(&planned.plan) {
-                return Some(planned);
-            }
+            return Some(self.edited(old, claim));
         }
-        let before = self.before(old, claim);
-        Some(if new.is_some() { self.applied(old, claim, before) } else { removed(claim, before) })
+        let mut before = self.before(old, claim);
+        Some(if new.is_some() { self.applied(old, claim, &mut before) } else { removed(claim, before) })
+    }
+
+    /// The old claim's first answer is nearly always its last, so it is played further only if that could matter.
+    fn edited<'c>(&self, old: &Located, claim: &'c Located) -> Planned<'c> {
+        let mut first = self.played(old, Pace::Quick);
+        let planned = self.applied(Some(old), claim, &mut first);
+        if only_changes_values(&planned.plan) {
+            return planned;
+        }
+        let mut last = self.played(old, Pace::Thorough);
+        let is_same = first.objects.keys().eq(last.objects.keys())
+            && first.objects.values().zip(last.objects.values()).all(|(a, b)| a["spec"] == b["spec"]);
+        if is_same && planned.plan.findings.is_empty() { planned } else { self.applied(Some(old), claim, &mut last) }
     }
 
     fn admitted(&self, claim: &Located, chosen: Option<&str>) -> Call {
@@ -136,7 +148,7 @@ impl<'a> Sides<'a> {
     }
 
     /// A claim that is there after the change.
-    fn applied<'c>(&self, old: Option<&Located>, claim: &'c Located, mut before: Before) -> Planned<'c> {
+    fn applied<'c>(&self, old: Option<&Located>, claim: &'c Located, before: &mut Before) -> Planned<'c> {
         let chosen = before.composition.as_deref().filter(|_| !before.objects.is_empty());
         let mut call = self.admitted(claim, chosen);
         // Playing changes what is observed, and a dump's fields are still to be compared.
@@ -158,8 +170,9 @@ impl<'a> Sides<'a> {
         outcome.notes.retain(|note| !before.notes.contains(note));
         let plan = &mut planned.plan;
         plan.findings = self.new.findings(claim, &outcome);
-        plan.findings.extend(before.doubts);
+        plan.findings.append(&mut before.doubts);
         plan.findings.extend(old.and_then(|old| secret_moves(old, claim)));
+        plan.findings.extend(module_moves(claim, &plan.resources));
         if let Some(wait) = outcome.conditions.iter().find(|condition| is_waiting && !condition.holds) {
             plan.findings.push(warn(claim, "metadata.name", "is not live, and waits", &wait.message));
         }
@@ -177,8 +190,8 @@ impl<'a> Sides<'a> {
 
     /// What a claim does to the resources that another leaves to it. None if they cannot be compared.
     pub fn handed_over(&self, leaver: &Located, claim: &Located) -> Option<Vec<ResourcePlan>> {
-        let before = Before { composition: None, ..self.before(Some(leaver), leaver) };
-        let plan = self.applied(None, claim, before).plan;
+        let mut before = Before { composition: None, ..self.before(Some(leaver), leaver) };
+        let plan = self.applied(None, claim, &mut before).plan;
         (plan.action != Action::Refused).then_some(plan.resources)
     }
 }
@@ -276,6 +289,16 @@ fn secret_moves(old: &Located, new: &Located) -> Option<Finding> {
     let before = before.filter(|_| after.is_some() && before != after)?;
     let remark = format!("moves the connection details from the Secret {}", shorten(before, 253));
     Some(warn(new, "spec.writeConnectionSecretToRef.name", &remark, "change the workloads that read it"))
+}
+
+/// An imported module is one field here, and anything at all in the cloud.
+fn module_moves(claim: &Located, resources: &[ResourcePlan]) -> Option<Finding> {
+    // Our own modules are inline, and their text is compared line by line.
+    let is_source =
+        |change: &Change| change.path == "module" && change.after.as_str().is_some_and(|s| !s.contains('\n'));
+    let remark = "gets another version of its module, which Terraform applies unasked, replacements and all";
+    let moves = resources.iter().any(|resource| resource.fields.iter().any(is_source));
+    moves.then(|| warn(claim, "kind", remark, "run `terraform plan` with that version on a copy of the state"))
 }
 
 fn warn(claim: &Located, path: &str, remark: &str, fix: &str) -> Finding {

@@ -6,20 +6,22 @@ mod diff;
 mod names;
 pub mod output;
 mod play;
+mod pruning;
 mod report;
 mod resources;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::file::name_of;
-use super::finding::Place;
+use super::finding::{Place, count};
+use super::holding::Holding;
 use super::observed::Dump;
 use super::repository::{Key, repeats};
 use super::{Finding, Located, Reading, Repository};
-use crate::model::Field;
+use crate::model::{Field, shorten};
 use claim::Sides;
 
 pub use report::{Plan, Verdict};
@@ -55,26 +57,26 @@ pub fn plan(old: &[PathBuf], new: &[PathBuf], reading: &Reading, observed: &[Pat
         findings.push(Place::whole(&name_of(path)).says(problem, "leave out --settings"));
     }
 
-    findings.extend(lost_namespaces(&old, &new));
+    findings.extend(pruning::lost_namespaces(&old, &new));
+    findings.extend(pruning::lost_xrds(&old, &new));
 
     let pairs = pair(&old, &new, &mut findings);
     let sides = Sides::new(&old.platform, &new.platform, (!observed.is_empty()).then_some(&dump));
     let mut claims: Vec<_> = pairs.par_iter().filter_map(|(old, new)| sides.plan(*old, *new)).collect();
-    names::settle(&mut claims, &sides, &dump.holdings());
+    let strangers = names::strangers(&claims, dump.holdings());
+    findings.extend(observed.first().and_then(|file| unplanned(file, &strangers)));
+    names::settle(&mut claims, &sides, &strangers);
     let unsure = (old.is_partial && observed.is_empty()) || claims.iter().any(|claim| claim.is_unsure);
     let (shown, unchanged): (Vec<_>, Vec<_>) =
         claims.into_iter().map(|claim| claim.plan).partition(|plan| plan.has_news());
     Plan::new(shown, unchanged.len(), findings).unsure_if(unsure)
 }
 
-/// Pruning a Namespace deletes its claims, although they are still in Git.
-fn lost_namespaces(old: &Repository, new: &Repository) -> Vec<Finding> {
-    let in_use: BTreeSet<_> = new.claims.iter().filter_map(|claim| Key::of(claim).namespace).collect();
-    let lost =
-        old.namespaces.iter().filter(|(name, _)| in_use.contains(name.as_str()) && !new.namespaces.contains_key(*name));
-    let remark = Field::claim("metadata.name")
-        .says("is a Namespace that this change removes, and pruning it would delete its claims", "keep it");
-    lost.map(|(_, namespace)| namespace.report(&remark).warning()).collect()
+/// A clean plan must not pass for the whole of a dump when it covers a part.
+fn unplanned(dump: &Path, strangers: &[Holding]) -> Option<Finding> {
+    let (first, all) = (shorten(&strangers.first()?.site.name, 120), count(strangers.len(), "claim"));
+    let problem = format!("has the resources of {all} that these files lack, such as {first}; they are not planned");
+    Some(Place::whole(&name_of(dump)).says(problem, "add their paths with --with").warning())
 }
 
 type Pair<'a> = (Option<&'a Located>, Option<&'a Located>);

@@ -13,9 +13,15 @@ enum Meeting {
     Adopts(Option<Vec<ResourcePlan>>),
 }
 
-/// `live` is what a dump holds.
-pub fn settle(claims: &mut [Planned], sides: &Sides, live: &[Holding]) {
-    for (index, meeting) in meetings(claims, sides, live) {
+/// Of what a dump holds, what is no planned claim's.
+pub fn strangers(claims: &[Planned], mut live: Vec<Holding>) -> Vec<Holding> {
+    let owners: BTreeSet<_> = claims.iter().filter_map(|planned| Some(&planned.holding.as_ref()?.owner)).collect();
+    live.retain(|holding| !owners.contains(&holding.owner));
+    live
+}
+
+pub fn settle(claims: &mut [Planned], sides: &Sides, strangers: &[Holding]) {
+    for (index, meeting) in meetings(claims, sides, strangers) {
         let planned = &mut claims[index];
         match meeting {
             Meeting::Adopts(compared) => planned.adopt(compared),
@@ -27,7 +33,7 @@ pub fn settle(claims: &mut [Planned], sides: &Sides, live: &[Holding]) {
     }
 }
 
-fn meetings<'a>(claims: &'a [Planned], sides: &Sides, live: &'a [Holding]) -> Vec<(usize, Meeting)> {
+fn meetings<'a>(claims: &'a [Planned], sides: &Sides, others: &'a [Holding]) -> Vec<(usize, Meeting)> {
     let is_new = |planned: &Planned| matches!(planned.plan.action, Action::Create | Action::Adopt);
     let holders =
         || claims.iter().enumerate().filter_map(|(index, planned)| Some((index, planned, planned.holding.as_ref()?)));
@@ -39,9 +45,8 @@ fn meetings<'a>(claims: &'a [Planned], sides: &Sides, live: &'a [Holding]) -> Ve
             _ => drop(held.enter(holding, planned)),
         }
     }
-    let (owners, mut strangers): (BTreeSet<_>, _) =
-        (holders().map(|(.., holding)| &holding.owner).collect(), Register::new());
-    live.iter().filter(|holding| !owners.contains(&holding.owner)).for_each(|holding| _ = strangers.enter(holding, ()));
+    let mut strangers = Register::new();
+    others.iter().for_each(|holding| _ = strangers.enter(holding, ()));
     let meet = |(index, planned, holding): (usize, &'a Planned, &'a Holding)| {
         let (field, name) = (holding.named_by(&planned.claim.value), &holding.site.name);
         if let Some(holder) = held.enter(holding, planned) {

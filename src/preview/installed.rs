@@ -1,0 +1,55 @@
+//! A site that keeps our XRDs in Git has only the kinds and Compositions that it keeps there.
+
+use std::collections::BTreeMap;
+
+use super::offers::Offers;
+use super::yaml::Located;
+use crate::catalog;
+use crate::generate::Group;
+use crate::model::{Diagnostic, Field, Scope, shorten};
+
+/// The XRDs among the files, by the scope and kind of their claims.
+#[derive(Clone, Default)]
+pub struct Installed(BTreeMap<(Scope, String), Located>);
+
+impl Installed {
+    /// Keeps it if it is the XRD of a kind that this function composes.
+    pub fn add(&mut self, xrd: &Located, offers: &Offers, is_our_group: impl Fn(&str) -> bool) {
+        let spec = &xrd.value["spec"];
+        let kind = spec["claimNames"]["kind"].as_str().or(spec["names"]["kind"].as_str());
+        if let Some((group, kind)) = spec["group"].as_str().zip(kind)
+            && xrd.value["kind"] == "CompositeResourceDefinition"
+            && is_our_group(group)
+            && !offers.of_kind(kind).is_empty()
+        {
+            self.0.insert((Group::scope_of(group), kind.into()), xrd.clone());
+        }
+    }
+
+    /// What the files lack for a claim that gets this Composition.
+    pub fn lack(&self, offers: &Offers, composition: &str) -> Option<Diagnostic> {
+        // With an imported module's XRD alone, the catalog may well come from the packages.
+        if !self.0.keys().any(|(_, kind)| catalog::kinds().any(|entry| entry.kind.name == kind)) {
+            return None;
+        }
+        let offer = offers.named(composition)?;
+        let missing = match (self.0.contains_key(&(offer.scope, offer.kind.clone())), offer.is_shipped()) {
+            (false, _) => "its XRD".into(),
+            (true, true) => format!("the Composition {}", shorten(composition, 253)),
+            (true, false) => return None,
+        };
+        let problem = format!("needs {missing}, which is not among the site's files");
+        Some(Field::claim("kind").says(problem, "add it to them, unless a package installs it"))
+    }
+
+    /// The XRDs that `later` lacks, each with its scope and kind.
+    pub fn lost_in<'a>(&'a self, later: &'a Self) -> impl Iterator<Item = (&'a (Scope, String), &'a Located)> {
+        self.0.iter().filter(|(key, _)| !later.0.contains_key(key))
+    }
+}
+
+impl PartialEq for Installed {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.keys().eq(other.0.keys())
+    }
+}
