@@ -14,13 +14,13 @@ WORKDIR /src
 # An empty program builds the dependencies in a layer that only Cargo.toml and Cargo.lock invalidate.
 COPY Cargo.toml Cargo.lock ./
 COPY scripts/build-binary scripts/
-RUN mkdir src && echo 'fn main() {}' | tee build.rs > src/main.rs && scripts/build-binary "$TARGETARCH"
+RUN mkdir src && touch src/lib.rs && echo 'fn main() {}' | tee build.rs > src/main.rs && scripts/build-binary "$TARGETARCH"
 
 COPY build.rs ./
 COPY proto proto
 COPY src src
 # COPY keeps modification times, by which cargo would take the empty program for the newer one.
-RUN touch build.rs src/main.rs && binary=$(scripts/build-binary "$TARGETARCH") && cp "$binary" /function-platform
+RUN touch build.rs src/lib.rs src/main.rs && binary=$(scripts/build-binary "$TARGETARCH") && cp "$binary" /function-platform
 
 FROM scratch AS binary
 COPY --from=build /function-platform /function-platform

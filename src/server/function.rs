@@ -1,6 +1,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use ring::rand::{SecureRandom, SystemRandom};
 use tonic::{Request, Response, Status};
 
 use super::metrics::Metrics;
@@ -17,7 +18,7 @@ impl FunctionRunnerService for Function {
         request: Request<RunFunctionRequest>,
     ) -> Result<Response<RunFunctionResponse>, Status> {
         let start = Instant::now();
-        let (response, summary) = grpc::run(request.into_inner(), &mut |bytes| getrandom::fill(bytes).is_ok());
+        let (response, summary) = grpc::run(request.into_inner(), &mut |bytes| SystemRandom::new().fill(bytes).is_ok());
         // Only known kinds become labels, so that a caller cannot make the metrics grow.
         let (kind, xr, elapsed) = (summary.kind.unwrap_or("unknown"), summary.composite, start.elapsed());
         let result = match (summary.refused_fields.is_empty(), summary.ready) {

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::harness::api::named;
 use crate::harness::object::Object;
@@ -111,11 +111,10 @@ fn compose(claim: &Claim, key: &str, mut mr: Value) -> Result<Value> {
     });
     // Under Crossplane's own field manager, a field that the function leaves out is removed.
     let group = xr.text("/apiVersion").split('/').next().unwrap_or_default();
-    let owner = Sha256::digest(format!("{}{}.{group}", xr.name(), xr.text("/kind")));
-    kubectl(&format!(
-        "apply --server-side --field-manager=apiextensions.crossplane.io/composed/{owner:x} --filename -"
-    ))
-    .run_with(&mr.to_string())?;
+    let owner = digest(&SHA256, format!("{}{}.{group}", xr.name(), xr.text("/kind")).as_bytes());
+    let owner: String = owner.as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
+    kubectl(&format!("apply --server-side --field-manager=apiextensions.crossplane.io/composed/{owner} --filename -"))
+        .run_with(&mr.to_string())?;
     wait::until(&format!("{} is Ready", mr.title()), || {
         let live = claim.cluster.api.get(&mr)?;
         live.condition("Ready", "True")?;

@@ -1,0 +1,27 @@
+//! Writes what the fuzz targets start from: the live fixtures, a template for each entry, and the examples' claims.
+
+#[path = "../tests/support/fixtures.rs"]
+mod fixtures;
+#[path = "../tests/support/suites.rs"]
+mod suites;
+
+use std::fs;
+
+use anyhow::Result;
+use function_sdk_rust::proto::v1::RunFunctionRequest;
+use prost::Message;
+
+fn main() -> Result<()> {
+    let write = |target: &str, name: &str, seed: &[u8]| {
+        let folder = suites::checkout().join("fuzz/corpus").join(target);
+        fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), seed))
+    };
+    for ((name, fixture), entry) in fixtures::all()?.into_iter().zip(0_u8..) {
+        let request: RunFunctionRequest = serde_json::from_value(fixtures::request(&name, &fixture)?)?;
+        write("documents", &name, &request.encode_to_vec())?;
+        let naming = "{domain}-{env}/{team}.{name}_{hash}\nidp-\norders\npayments-dev-infra\nshop";
+        write("name_templates", &name, &[&[entry], naming.as_bytes()].concat())?;
+        write("claim_files", &name, &fs::read(suites::checkout().join("examples").join(&name).join("xr.yaml"))?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! What the targets in `fuzz/` run. Besides a panic, each looks for a broken promise.
+
+use std::path::PathBuf;
+
+use prost::Message;
+use serde_json::{Value, json};
+
+use crate::catalog::CATALOG;
+use crate::grpc::{RunFunctionRequest, RunFunctionResponse};
+use crate::model::{Observed, Request};
+use crate::preview::{Reading, check, plan, render};
+
+fn no_chance(bytes: &mut [u8]) -> bool {
+    bytes.fill(7);
+    true
+}
+
+/// Any request gets an answer that decodes, and that says whether the claim is accepted.
+pub fn documents(bytes: &[u8]) {
+    let Ok(request) = RunFunctionRequest::decode(bytes) else { return };
+    let (response, _) = crate::grpc::run(request, &mut no_chance);
+    assert!(!response.conditions.is_empty());
+    assert_eq!(RunFunctionResponse::decode(&response.encode_to_vec()[..]), Ok(response));
+}
+
+/// A byte that chooses a catalog entry, then a line each for template, prefix, name, namespace and team.
+/// A name that is accepted keeps to its service's rule.
+pub fn name_templates(bytes: &[u8]) {
+    let Some((choice, Ok(text))) = bytes.split_first().map(|(first, rest)| (first, str::from_utf8(rest))) else {
+        return;
+    };
+    let mut lines = text.split('\n');
+    let [template, prefix, name, namespace, team] =
+        std::array::from_fn(|_| lines.next().filter(|line| !line.is_empty()));
+    let entry = &CATALOG[usize::from(*choice) % CATALOG.len()];
+    let required = entry.schema.properties().iter().filter(|(_, parameter)| parameter.required);
+    let parameters: Value = required
+        .map(|(key, schema)| (key, schema.structural()["enum"].get(0).cloned().unwrap_or(json!("id"))))
+        .collect();
+    let xr = json!({
+        "apiVersion": "platform.m.myorg.io/v1alpha1", "kind": entry.kind.name,
+        "metadata": {"name": name, "namespace": namespace, "labels": {"team": team}},
+        "spec": {"parameters": parameters},
+    });
+    let input = json!({"provider": entry.service.provider, "naming": {"template": template, "prefix": prefix}});
+    let composite = Observed { document: xr.into(), ..Observed::default() };
+    let request = Request { composite, input: Some(input.into()), ..Request::default() };
+    let outcome = crate::engine::compose(&request, &mut no_chance);
+    if let Some(name) = outcome.status.get("cloudName").and_then(Value::as_str) {
+        assert_eq!(entry.service.name.fault(name), None, "{name}");
+    }
+}
+
+/// `render`, `check` and `plan` of one file. What `check` passes, `plan` does not call a change from itself.
+pub fn claim_files(bytes: &[u8]) {
+    let files: [PathBuf; 1] =
+        [std::env::temp_dir().join(format!("function-platform-fuzz-{}.yaml", std::process::id()))];
+    assert!(std::fs::write(&files[0], bytes).is_ok());
+    let rendered = render(&files, None, &[]);
+    assert!(crate::generate::yaml_stream(&rendered.resources).is_ok());
+    let report = check::check(&files, &Reading::default(), &[]);
+    report.findings.iter().for_each(|finding| drop(check::output::text(finding)));
+    let unchanged = plan::plan(&files, &files, &Reading::default(), &[]);
+    assert!(
+        report.errors > 0 || matches!(unchanged.verdict, plan::Verdict::Fine),
+        "{}",
+        plan::output::markdown(&unchanged)
+    );
+}
