@@ -246,8 +246,14 @@ spec:
               location:
                 description: Its region.
                 type: string
+              project:
+                description: Its project, on GCP.
+                type: string
               provider:
                 description: The cloud that it is on.
+                type: string
+              providerConfig:
+                description: The ProviderConfig whose credentials manage it.
                 type: string
             type: object
         type: object

@@ -1473,6 +1473,14 @@ spec:
                         items:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
                     type: object
                   costCenter:
                     properties:
@@ -1710,6 +1718,14 @@ spec:
                         items:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
                     type: object
                   outboundInternet:
                     properties:
@@ -2120,6 +2136,14 @@ spec:
                         items:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
                     type: object
                   owner:
                     properties:
@@ -2749,6 +2773,14 @@ spec:
                         items:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
                     type: object
                   costCenter:
                     properties:
@@ -3296,6 +3328,14 @@ spec:
                         items:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
                     type: object
                   owner:
                     properties:
@@ -3418,6 +3458,14 @@ spec:
                         items:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
                     type: object
                   owner:
                     properties:
@@ -3561,6 +3609,14 @@ spec:
                         items:
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
+                      max:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      min:
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
                     type: object
                   outboundInternet:
                     properties:
@@ -6977,6 +7033,14 @@ spec:
                               items:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
                           type: object
                         costCenter:
                           properties:
@@ -7214,6 +7278,14 @@ spec:
                               items:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
                           type: object
                         outboundInternet:
                           properties:
@@ -7624,6 +7696,14 @@ spec:
                               items:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
                           type: object
                         owner:
                           properties:
@@ -8253,6 +8333,14 @@ spec:
                               items:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
                           type: object
                         costCenter:
                           properties:
@@ -8800,6 +8888,14 @@ spec:
                               items:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
                           type: object
                         owner:
                           properties:
@@ -8922,6 +9018,14 @@ spec:
                               items:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
                           type: object
                         owner:
                           properties:
@@ -9065,6 +9169,14 @@ spec:
                               items:
                                 x-kubernetes-preserve-unknown-fields: true
                               type: array
+                            max:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            min:
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
                           type: object
                         outboundInternet:
                           properties:

@@ -9,6 +9,7 @@ mod ibm;
 mod kafka;
 mod key;
 pub mod kinds;
+mod read_settings;
 mod reserved;
 mod settings_schema;
 mod site_parameters;
@@ -19,8 +20,8 @@ use std::sync::LazyLock;
 use serde_json::json;
 
 pub use entry::{Entry, Preset};
+pub use read_settings::read_settings;
 pub use settings_schema::SETTINGS_SCHEMA;
-pub use site_parameters::read_settings;
 
 use crate::model::Provider;
 use kinds::{

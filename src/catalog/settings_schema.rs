@@ -39,11 +39,21 @@ fn guardrails(site: &SiteParameters) -> Shape {
     let (bounded, listed) = (Schema::object(keys()), Schema::object(keys().filter(|(key, _)| *key == "allow")));
     let every_parameter = Schema::object(kinds().flat_map(|entry| entry.schema_at(site).properties().clone()));
     by_kind(site, &every_parameter, |parameters| {
-        Schema::object(parameters.properties().iter().map(|(name, parameter)| {
-            let is_number = matches!(parameter.shape, Shape::Integer { .. } | Shape::Number { .. });
-            (name, if is_number { &bounded } else { &listed }.clone())
-        }))
+        Schema::object(
+            parameters
+                .properties()
+                .iter()
+                .map(|(name, parameter)| (name, if holds_a_number(parameter) { &bounded } else { &listed }.clone())),
+        )
     })
+}
+
+fn holds_a_number(schema: &Schema) -> bool {
+    match &schema.shape {
+        Shape::Integer { .. } | Shape::Number { .. } => true,
+        Shape::List(inner) | Shape::Map(inner) => holds_a_number(inner),
+        _ => schema.properties().values().any(holds_a_number),
+    }
 }
 
 fn patches() -> Shape {

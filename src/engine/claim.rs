@@ -196,11 +196,17 @@ fn check_metadata(document: &Document, findings: &Findings) {
     }
 }
 
-/// The annotation of ours that this one is probably meant to be. Its prefix may be the API group's.
+/// The annotation that this one is probably meant to be. Its prefix may be the API group, or the start of that.
 fn misspelt(key: &str, group: &str) -> Option<String> {
-    let (_, name) = key
-        .split_once('/')
-        .filter(|(prefix, _)| *prefix == group || prefix.to_lowercase().starts_with("platform.myorg"))?;
+    let (prefix, name) = key.split_once('/')?;
+    let starts_group = || [group, &group.replacen(".m.", ".", 1)].iter().any(|g| g.starts_with(&format!("{prefix}.")));
+    if prefix != group
+        && !prefix.to_lowercase().starts_with("platform.myorg")
+        && !(prefix.contains('.') && starts_group())
+    {
+        let known = annotation::ON_CLAIMS.into_iter().chain([annotation::EXTERNAL_NAME]);
+        return nearest(key, known.filter(|known| known.len().abs_diff(key.len()) <= 2)).map(String::from);
+    }
     nearest(name, annotation::ON_CLAIMS.map(|known| known.trim_start_matches(annotation::OURS)))
         .or((name == "import").then_some("adopt"))
         .map(|meant| format!("{}{meant}", annotation::OURS))

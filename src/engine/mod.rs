@@ -1,7 +1,7 @@
 //! One call, from request to outcome: read, settle, draft, safeguard, finish.
 //!
 //! Everything here is synchronous, and knows no clock or environment. Every step records what is wrong
-//! and goes on, so that one refusal names every fault.
+//! and goes on where it can, so that one refusal names as many faults as are sure.
 
 mod assemble;
 mod claim;
@@ -22,6 +22,8 @@ mod resource_group;
 pub mod safeguards;
 mod settle;
 mod site_parameters;
+mod sources;
+mod wait;
 mod workspace;
 
 pub use claim::identify;
@@ -38,7 +40,7 @@ use assemble::Assembly;
 use lookups::Lookups;
 use objects::Objects;
 use read::Call;
-use safeguards::{deletion, leftovers, password, refusal, state, takeover};
+use safeguards::{deletion, leftovers, password, recover, refusal, state, takeover, takeover_report};
 use settle::Settled;
 
 /// Fills a buffer with random bytes, or says that it cannot. Only a new password draws on it.
@@ -49,7 +51,7 @@ pub fn compose(request: &Request, entropy: Entropy) -> Outcome {
         return conform::conform(request);
     }
     let findings = Findings::default();
-    let recovered = takeover::recover(request);
+    let recovered = recover::recover(request);
     let call = Call::read(request, &recovered, &findings);
     let answer = call.as_ref().filter(|call| call.is_sound).and_then(|call| accept(call, entropy, &findings));
     let mut outcome = match answer {
@@ -79,7 +81,7 @@ fn accept(call: &Call, entropy: Entropy, findings: &Findings) -> Option<Outcome>
 
     let cx = settled.context(call, &verdict, password.as_ref().and_then(|plan| plan.published), &settler);
     let mut drafts = draft(call, &settled, &tags, &cx)?;
-    let verdict = verdict.with_report(call, &settled, &cx, |cx| draft(call, &settled, &tags, cx));
+    let verdict = takeover_report::add(verdict, call, &settled, &cx, |cx| draft(call, &settled, &tags, cx));
     let verdict = state::review(verdict, call, &settled, &mut drafts.main);
     state::keep_fixed(call, findings);
     let accepted = guardrails::check(call, &settled.parameters, &settler);

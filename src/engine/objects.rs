@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::guardrails::Accepted;
 use super::read::Call;
 use super::record::{PasswordRecord, Record, Site};
-use super::safeguards::takeover::Verdict;
+use super::safeguards::verdict::Verdict;
 use super::settle::Settled;
 use super::workspace;
 use crate::conventions::annotation::{EXTERNAL_NAME, OURS, RECORD};

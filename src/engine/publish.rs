@@ -3,7 +3,7 @@
 
 use super::assemble::Assembly;
 use super::lookups::{Lookups, Vacancy};
-use super::report::Reason;
+use super::wait::Reason;
 use crate::conventions::{NameRule, Unique};
 use crate::model::{Field, Findings, Scope};
 use crate::recipe::Connection;

@@ -1,13 +1,13 @@
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
 use super::claim::Claim;
 use super::estate::Estate;
 use super::record::Site;
+use super::sources::{domain_and_env, read_layers, refuse_missing_settings};
 use crate::catalog::terraform::{Module, Tool};
 use crate::catalog::{self, Entry};
-use crate::conventions::NamespaceParts;
-use crate::model::{Document, Field, Findings, Observed, Request, Source, shorten};
-use crate::settings::{CONFIG_NAME, Facts, Layers, REQUIREMENT, Settings};
+use crate::model::{Field, Findings, Observed, Request, Source, shorten};
+use crate::settings::{Facts, Layers, Settings};
 
 /// Everything that a call is given, read and checked.
 pub struct Call<'a> {
@@ -25,6 +25,13 @@ pub struct Call<'a> {
     pub env: Option<String>,
     /// False if the settings or the cloud are in doubt. Any further finding could then be a false one.
     pub is_sound: bool,
+}
+
+pub struct LastSeen<'a> {
+    pub name: &'a str,
+    pub location: &'a str,
+    pub project: Option<&'a str>,
+    pub provider_config: Option<&'a str>,
 }
 
 impl<'a> Call<'a> {
@@ -80,27 +87,24 @@ impl<'a> Call<'a> {
         Some(Self { request, claim, entry, module, settings, has_site_settings, estate, pinned, domain, env, is_sound })
     }
 
-    /// The cloud name and location in the XR's status, if its main resource existed and every object that
-    /// remembered it has been deleted. A changed default must not make a second one.
-    pub fn last_seen(&self) -> Option<(&str, &str)> {
+    /// What the XR's status says, if its main resource existed and every object that remembered it has been
+    /// deleted. A changed default must not make a second one.
+    pub fn last_seen(&self) -> Option<LastSeen<'a>> {
         let xr = self.claim.document;
         let is_lost = self.pinned.is_none() && self.estate.main().is_none() && !self.claim.is_preview;
         let existed =
-            xr.get("status.id").is_some() && xr.text("status.provider") == Some(self.entry.service.provider.as_str());
-        xr.text("status.cloudName").zip(xr.text("status.location").or(Some(""))).filter(|_| is_lost && existed)
+            || xr.has("status.id") && xr.text("status.provider") == Some(self.entry.service.provider.as_str());
+        Some(LastSeen {
+            name: (is_lost && existed()).then(|| xr.text("status.cloudName"))??,
+            location: xr.text("status.location").unwrap_or_default(),
+            project: xr.text("status.project"),
+            provider_config: xr.text("status.providerConfig"),
+        })
     }
 
     pub fn may_adopt(&self) -> bool {
         self.settings.may_adopt(self.claim.namespace())
     }
-}
-
-/// The site's settings and the step's input, and the EnvironmentConfig if there is one.
-pub fn read_layers<'a>(request: &'a Request, doubts: &Findings) -> (Layers, Option<&'a Document>) {
-    let config = request.required.get(REQUIREMENT).and_then(|found| found.first());
-    let empty = json!({});
-    let site = config.map(|config| config.get("data").unwrap_or(&empty));
-    (catalog::read_settings(site, request.input.as_ref().map(Document::root), doubts), config)
 }
 
 /// The location that the claim and the settings give, whatever is live.
@@ -143,55 +147,6 @@ fn check_cloud(claim: &Claim, entry: &Entry, estate: &Estate, doubts: &Findings)
             Field::claim("spec.compositionRef").says(problem, "change it back; another cloud needs a new claim"),
         );
     }
-}
-
-pub fn refuse_missing_settings(request: &Request, required: bool, doubts: &Findings) {
-    let why = if required { "this Composition requires it" } else { "the live resources were composed with it" };
-    let fix = match request.required.contains_key(REQUIREMENT) {
-        true => "apply it (with `data: {}` to go without settings)".into(),
-        false => format!("declare it in the Composition's step as the required resource {REQUIREMENT:?}"),
-    };
-    let field = Field::new(Source::Other, format!("EnvironmentConfig {CONFIG_NAME}"));
-    doubts.refuse(field.says(format!("is missing, and {why}"), fix));
-}
-
-pub fn domain_and_env(
-    xr: &Document,
-    namespace: Option<&str>,
-    asked: &Map<String, Value>,
-    findings: &Findings,
-) -> (Option<String>, Option<String>) {
-    let own = |parameter: &str, label| {
-        [
-            (Field::parameter(parameter), asked.get(parameter).and_then(Value::as_str)),
-            (Field::label(label), xr.label(label)),
-        ]
-    };
-    let (domains, envs) = (own("domain", "backstage.io/domain"), own("env", "env"));
-    let mut parts = NamespaceParts::of(namespace);
-    // An env of several words, such as pre-prod, splits the namespace elsewhere.
-    if let Some(env) = envs.iter().find_map(|(_, env)| *env)
-        && let Some(domain) = namespace.and_then(|namespace| namespace.strip_suffix(&format!("-{env}-infra")))
-        && !domain.ends_with('-')
-    {
-        parts = Some(NamespaceParts { domain, env });
-    }
-    let namespace = |part| [(Field::claim("metadata.namespace"), part)];
-    (
-        agree(namespace(parts.map(|parts| parts.domain)).into_iter().chain(domains), findings),
-        agree(namespace(parts.map(|parts| parts.env)).into_iter().chain(envs), findings),
-    )
-}
-
-/// The value that all the sources give. The first one counts if they differ, which is refused.
-pub fn agree<'a>(sources: impl IntoIterator<Item = (Field, Option<&'a str>)>, findings: &Findings) -> Option<String> {
-    let mut given = sources.into_iter().filter_map(|(field, value)| Some((field, value?)));
-    let (first_field, first) = given.next()?;
-    for (field, value) in given.filter(|(_, value)| *value != first) {
-        let problem = format!("is {:?}, but {first_field} says {:?}", shorten(value, 64), shorten(first, 64));
-        findings.refuse(field.says(problem, "make them agree"));
-    }
-    Some(first.into())
 }
 
 fn fixed_once_live(name: &str, wanted: Option<String>, live: Option<String>, findings: &Findings) -> Option<String> {

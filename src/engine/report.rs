@@ -7,66 +7,12 @@ use super::estate::can_delete;
 use super::read::Call;
 use super::safeguards::deletion;
 use super::settle::Settled;
+use super::wait::{Reason, Wait};
 use crate::conventions::DeletionPolicy;
 use crate::model::{Condition, Diagnostic, Document, Event, Outcome, Request, drop_nulls, shorten};
 
 const ACCEPTED: &str = "Accepted";
 const CLOUD_SYNCED: &str = "CloudSynced";
-
-/// Why a claim waits, most pressing first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
-    ProviderMissing,
-    NameInUse,
-    AlreadyExists,
-    NothingToAdopt,
-    PlanNotEmpty,
-    SecretTaken,
-    PasswordMissing,
-    ProviderError,
-    Probing,
-    LiftingProtection,
-    ChangingPassword,
-    Creating,
-}
-
-impl Reason {
-    const fn as_str(self) -> &'static str {
-        match self {
-            Self::ProviderMissing => "ProviderMissing",
-            Self::NameInUse => "NameInUse",
-            Self::AlreadyExists => "AlreadyExists",
-            Self::NothingToAdopt => "NothingToAdopt",
-            Self::PlanNotEmpty => "PlanNotEmpty",
-            Self::SecretTaken => "SecretTaken",
-            Self::PasswordMissing => "PasswordMissing",
-            Self::ProviderError => "ProviderError",
-            Self::Probing => "Probing",
-            Self::LiftingProtection => "LiftingProtection",
-            Self::ChangingPassword => "ChangingPassword",
-            Self::Creating => "Creating",
-        }
-    }
-
-    /// Whether Crossplane will not notice the end of this wait. It does not watch connection Secrets,
-    /// nor the arrival of what we required.
-    pub fn is_unwatched(self) -> bool {
-        matches!(
-            self,
-            Self::ProviderMissing
-                | Self::NameInUse
-                | Self::SecretTaken
-                | Self::PasswordMissing
-                | Self::ChangingPassword
-        )
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Wait {
-    pub reason: Reason,
-    pub message: String,
-}
 
 pub fn status(
     call: &Call,
@@ -81,6 +27,8 @@ pub fn status(
         "cloudName": settled.site.name,
         "provider": settled.site.provider,
         "location": Some(&settled.site.location).filter(|location| !location.is_empty()),
+        "project": settled.site.project,
+        "providerConfig": settled.site.provider_config,
         "deletionPolicy": if armed { deletion.main } else { DeletionPolicy::Orphan },
         "backstageEntity": settled.profile.entity,
         "endpoint": endpoint,
@@ -97,7 +45,17 @@ pub fn status(
 
 /// The status as it is, but no longer armed.
 pub fn carried_status(composite: &Document) -> Map<String, Value> {
-    let fields = ["cloudName", "provider", "location", "backstageEntity", "endpoint", "id", "outputs"];
+    let fields = [
+        "cloudName",
+        "provider",
+        "location",
+        "project",
+        "providerConfig",
+        "backstageEntity",
+        "endpoint",
+        "id",
+        "outputs",
+    ];
     let carried =
         fields.into_iter().filter_map(|name| Some((name.into(), composite.get("status")?.get(name)?.clone())));
     carried.chain([("deletionPolicy".into(), json!(DeletionPolicy::Orphan))]).collect()

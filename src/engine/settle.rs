@@ -2,10 +2,12 @@
 
 use super::estate::Held;
 use super::parameters::Parameters;
-use super::read::{self, Call, agree};
+use super::read::{self, Call};
 use super::record::Site;
 use super::safeguards::Safeguard;
-use super::safeguards::takeover::{self, Verdict};
+use super::safeguards::verdict::Verdict;
+use super::safeguards::whose::finds_companion;
+use super::sources::agree;
 use crate::catalog::terraform::Module;
 use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME};
 use crate::conventions::{self, Form, NamespaceParts, Profile, hash};
@@ -38,15 +40,16 @@ impl<'a> Settled<'a> {
 
         let pinned = call.pinned.as_ref();
         let (provider_config, provider_config_kind) = credentials(call, findings);
+        let last_project = || Some(Some(call.last_seen()?.project?.into()));
         let site = Site {
             provider: service.provider,
             name: cloud_name(call, &profile, &parameters, findings),
             location: location(
                 call,
-                pinned.map(|site| &*site.location).or(call.last_seen().map(|seen| seen.1)).map(String::from),
+                pinned.map(|site| &*site.location).or(call.last_seen().map(|seen| seen.location)).map(String::from),
                 settler,
             ),
-            project: project(call, &parameters, pinned.map(|site| site.project.clone()), settler),
+            project: project(call, &parameters, pinned.map(|site| site.project.clone()).or_else(last_project), settler),
             resource_group: super::resource_group::settle(call, findings),
             provider_config,
             provider_config_kind,
@@ -100,7 +103,7 @@ impl<'a> Settled<'a> {
     ) -> Context<'c> {
         let is_found = |held: &Held| {
             let is_main = verdict.found.is_some_and(|found| found.key == held.key);
-            verdict.manages() && (is_main || takeover::finds_companion(call, held) == Some(true))
+            verdict.manages() && (is_main || finds_companion(call, held) == Some(true))
         };
         let live = call
             .estate
@@ -170,7 +173,8 @@ fn choose_name(call: &Call, profile: &Profile, parameters: &Parameters, findings
         None => conventions::generate(profile, claim.document.group(), form, settings),
     };
 
-    match (&call.pinned.as_ref().map(|site| site.name.clone()).or(call.last_seen().map(|seen| seen.0.into())), exact) {
+    match (&call.pinned.as_ref().map(|site| site.name.clone()).or(call.last_seen().map(|seen| seen.name.into())), exact)
+    {
         (Some(live), Some((field, exact))) => {
             if exact != *live {
                 let problem = format!("cannot change the cloud name from {live} to {:?}", shorten(&exact, 80));
@@ -290,6 +294,9 @@ fn credentials(call: &Call, findings: &Findings) -> (String, ProviderConfigKind)
     let name = NamespaceParts::fill(template, namespace);
     let kind = account.provider_config_kind.filter(|_| call.claim.scope() == Scope::Namespaced).unwrap_or_default();
     let setting = format!("{provider}.providerConfig");
+    let rule = |config: &str| {
+        format!("`{{when: {{namespace: {}}}, {provider}: {{providerConfig: {config}}}}}`", namespace.unwrap_or("…"))
+    };
 
     let Some(live) = &call.pinned else {
         if name.contains('{') {
@@ -297,15 +304,17 @@ fn credentials(call: &Call, findings: &Findings) -> (String, ProviderConfigKind)
             findings
                 .refuse(Field::claim("metadata.namespace").says(problem, "use a namespace named {domain}-{env}-infra"));
         }
+        // It is not simply followed, since a tenant may be able to write an XR's status.
+        if let Some(last) = call.last_seen().and_then(|seen| seen.provider_config).filter(|last| *last != name) {
+            let last = shorten(last, 253);
+            let problem = format!("is {name}, which may not see the resource that was made with {last}");
+            findings.refuse(Field::setting(&setting).says(problem, format!("add the rule {}", rule(&last))));
+        }
         return (name, kind);
     };
     if (&live.provider_config, live.provider_config_kind) != (&name, kind) {
         let remark = format!("does not move the live resource from the ProviderConfig {}", live.provider_config);
-        let rule = format!(
-            "`{{when: {{namespace: {}}}, {provider}: {{providerConfig: {}}}}}`",
-            namespace.unwrap_or("…"),
-            live.provider_config
-        );
+        let rule = rule(&live.provider_config);
         findings.note(Field::setting(&setting).says(remark, format!("to pin that in Git, add the rule {rule}")));
     }
     (live.provider_config.clone(), live.provider_config_kind)

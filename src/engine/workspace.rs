@@ -25,8 +25,7 @@ pub fn id(workspace: &Document) -> Option<&str> {
     if reports_variables(workspace) {
         return workspace.annotation(EXTERNAL_NAME).filter(|_| workspace.has(REPORT));
     }
-    let only_observes = workspace.items("spec.managementPolicies") == ["Observe"];
-    let has_found = only_observes && has_looked(workspace) && is_applied(workspace);
+    let has_found = workspace.only_observes() && has_looked(workspace) && is_applied(workspace);
     workspace.annotation(EXTERNAL_NAME).filter(|_| has_found || is_ready(workspace))
 }
 
@@ -58,8 +57,7 @@ fn empties_a_map(live: &Value, wanted: &Value) -> bool {
 /// Whether one that only observes has found a state of ours without the main resource: all that a failed creation
 /// left is something empty, such as a bucket's instance.
 pub fn is_unfinished(workspace: &Document) -> bool {
-    let only_observes = workspace.items("spec.managementPolicies") == ["Observe"];
-    only_observes && reports_variables(workspace) && has_looked(workspace) && !workspace.has(REPORT)
+    workspace.only_observes() && reports_variables(workspace) && has_looked(workspace) && !workspace.has(REPORT)
 }
 
 /// `prevent_destroy` takes no variable, so it is switched in the text.

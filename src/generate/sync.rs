@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-pub const WAVE: &str = "argocd.argoproj.io/sync-wave";
-pub const OPTIONS: &str = "argocd.argoproj.io/sync-options";
+const WAVE: &str = "argocd.argoproj.io/sync-wave";
+const OPTIONS: &str = "argocd.argoproj.io/sync-options";
 /// Each is needed: one for an object that leaves Git, and one for an Application that is deleted.
-pub const KEEP: &str = "Prune=false,Delete=false";
+const KEEP: &str = "Prune=false,Delete=false";
 
 /// Puts an object before ProviderConfigs (-5), claims (0) and workloads (10).
 pub fn in_first_wave(mut manifest: Value) -> Value {

@@ -9,10 +9,12 @@ use crate::schema::{ObjectName, Schema};
 /// A name, a printer column with its priority, and a description.
 type StatusField = (&'static str, Option<(&'static str, u8)>, &'static str);
 
-pub const STATUS: [StatusField; 8] = [
+pub const STATUS: [StatusField; 10] = [
     ("cloudName", Some(("CLOUD-NAME", 0)), "The resource's name in the cloud."),
     ("provider", Some(("PROVIDER", 1)), "The cloud that it is on."),
     ("location", Some(("LOCATION", 0)), "Its region."),
+    ("project", None, "Its project, on GCP."),
+    ("providerConfig", None, "The ProviderConfig whose credentials manage it."),
     (
         "deletionPolicy",
         Some(("ON-DELETE", 0)),

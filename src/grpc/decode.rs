@@ -64,7 +64,7 @@ pub struct Decoder {
 impl Decoder {
     /// An object from its keys and Values, without `metadata.managedFields`, which is most of it and of no use to us.
     pub fn object<'a>(&mut self, entries: impl Iterator<Item = (&'a str, &'a [u8])>) -> Result<Tree> {
-        let mut tree = Tree::with_capacity(2048, 128);
+        let mut tree = Tree::with_capacity(4096, 256);
         for (key, value) in entries {
             self.push(&mut tree, key, value, 1)?;
         }
@@ -144,6 +144,7 @@ fn each_item<'a>(message: &'a [u8], mut visit: impl FnMut(&'a [u8]) -> Result<()
     each_field(message, |found, bytes| if found == tag::FIRST { visit(bytes) } else { Ok(()) })
 }
 
+#[inline(always)]
 fn each_field<'a>(mut rest: &'a [u8], mut visit: impl FnMut(u8, &'a [u8]) -> Result<()>) -> Result<()> {
     while !rest.is_empty() {
         let found = varint(&mut rest)?;
@@ -161,6 +162,7 @@ fn each_field<'a>(mut rest: &'a [u8], mut visit: impl FnMut(u8, &'a [u8]) -> Res
     Ok(())
 }
 
+#[inline(always)]
 fn varint(bytes: &mut &[u8]) -> Result<usize> {
     match **bytes {
         [small @ ..0x80, ref rest @ ..] => {

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt::{self, Display};
 
@@ -54,7 +55,8 @@ impl Field {
             (true, false) => [".", ""],
             (false, _) => ["[", "]"],
         };
-        Self::new(self.source, [&self.path, before, &shorten(key, 120), after].concat())
+        let key = if plain && key.len() <= 120 { Cow::from(key) } else { shorten(key, 120).into() };
+        Self::new(self.source, [&self.path, before, &key, after].concat())
     }
 
     pub fn index(&self, index: usize) -> Self {

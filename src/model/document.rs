@@ -86,6 +86,10 @@ impl Document {
         (self.group(), self.kind()) == ("", "Secret")
     }
 
+    pub fn only_observes(&self) -> bool {
+        self.items("spec.managementPolicies") == ["Observe"]
+    }
+
     pub fn is_terminating(&self) -> bool {
         self.has("metadata.deletionTimestamp")
     }

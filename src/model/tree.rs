@@ -100,14 +100,33 @@ impl Tree {
 impl<'a> Node<'a> {
     /// The node at a dotted path, by the rules of [`super::at`].
     pub fn at(self, path: &str) -> Option<Self> {
-        let step = |node: Self, key| node.items().last().unwrap_or(node).field(key);
-        path.split(['.']).try_fold(self, step).filter(|found| !matches!(found.slot.content, Content::Null))
+        let mut node = self;
+        for key in path.as_bytes().split(|byte| *byte == b'.') {
+            if let Content::List(_) = node.slot.content {
+                node = node.children().last()?;
+            }
+            node = node.child(key)?;
+        }
+        Some(node).filter(|found| !matches!(found.slot.content, Content::Null))
+    }
+
+    pub fn field(self, key: &str) -> Option<Self> {
+        self.child(key.as_bytes())
     }
 
     /// Of two fields with one key the later counts, as in protobuf.
-    pub fn field(self, key: &str) -> Option<Self> {
-        let is_object = matches!(self.slot.content, Content::Object(_));
-        self.children().find(|child| child.slot.key.len() == key.len() && child.key() == key).filter(|_| is_object)
+    fn child(self, key: &[u8]) -> Option<Self> {
+        let Content::Object(start) = self.slot.content else { return None };
+        let mut end = self.index;
+        while end > start {
+            let child = self.tree.before(end)?;
+            let Range { start: from, end: to } = child.slot.key;
+            if to - from == key.len() && self.tree.text.as_bytes().get(from..to) == Some(key) {
+                return Some(child);
+            }
+            end = child.start();
+        }
+        None
     }
 
     /// A list's items, from last to first.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::generate::{Group, VERSION};
 use crate::model::{Diagnostic, Field, Findings, Scope, shorten};
-use crate::schema::{LabelValue, ObjectName, Schema};
+use crate::schema::{LabelValue, ObjectName, Schema, is_qualified_name};
 
 const SECRET: &str = "writeConnectionSecretToRef";
 const METADATA: [&str; 15] = [
@@ -81,18 +81,6 @@ pub fn admit(claim: &Value) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
         }
     }
     (findings.take_problems(), findings.take_notes())
-}
-
-fn is_qualified_name(key: &str) -> bool {
-    let is_word = |text: &str, also: &str| {
-        let ends = |c: char| c.is_ascii_alphanumeric();
-        text.starts_with(ends) && text.ends_with(ends) && text.chars().all(|c| ends(c) || also.contains(c))
-    };
-    let is_domain = |domain: &str| {
-        domain.len() <= 253 && !domain.contains(char::is_uppercase) && domain.split('.').all(|part| is_word(part, "-"))
-    };
-    let (domain, name) = key.split_once('/').map_or((None, key), |(domain, name)| (Some(domain), name));
-    domain.is_none_or(is_domain) && name.len() <= 63 && is_word(name, "._-")
 }
 
 fn api_of(object: &Value) -> Option<(&str, &str)> {

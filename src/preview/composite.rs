@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::installed::Installed;
 use super::offers::{Offer, Offers};
 use crate::generate::Group;
 use crate::model::{Diagnostic, Document, Field, Scope, put, shorten};
@@ -17,7 +18,7 @@ pub struct Composite {
 
 impl Composite {
     /// Crossplane keeps the Composition that it has `chosen` before, unless the claim names another.
-    pub fn of(given: &Value, offers: &Offers, chosen: Option<&str>) -> Self {
+    pub fn of(given: &Value, offers: &Offers, installed: &Installed, chosen: Option<&str>) -> Self {
         let source = Document::from(given);
         let (mut xr, mut notes, mut problems) = (given.clone(), Vec::new(), Vec::new());
         let mut candidates = offers.of_kind(source.kind());
@@ -51,9 +52,10 @@ impl Composite {
 
         candidates.retain(|candidate| candidate.scope == scope);
         // With an unknown kind there is nothing to choose, and the engine says so.
-        let chosen = (!candidates.is_empty())
-            .then(|| choose(&source, scope, &candidates, chosen).map_err(|p| problems.push(p)).ok())
-            .flatten();
+        let chosen = candidates.first().and_then(|any| {
+            let xrd = installed.xrd(scope, &any.kind).unwrap_or(&Value::Null);
+            choose(&source, xrd, &candidates, chosen).map_err(|problem| problems.push(problem)).ok()
+        });
         Self {
             document: xr.into(),
             composition: chosen.map(|offer| offer.name.clone()),
@@ -86,11 +88,15 @@ fn claim_to_composite(xr: &mut Value, claim: &Document, namespace: Value) {
 
 fn choose<'a>(
     source: &Document,
-    scope: Scope,
+    xrd: &Value,
     candidates: &[&'a Offer],
     chosen: Option<&str>,
 ) -> Result<&'a Offer, Diagnostic> {
-    let under = if scope == Scope::Cluster { "spec" } else { "spec.crossplane" };
+    let of_xrd = |field: &str| candidates.iter().copied().find(|offer| xrd["spec"][field]["name"] == offer.name);
+    if let Some(enforced) = of_xrd("enforcedCompositionRef") {
+        return Ok(enforced);
+    }
+    let under = if candidates.iter().all(|offer| offer.scope == Scope::Cluster) { "spec" } else { "spec.crossplane" };
     let [reference, selector] =
         ["compositionRef.name", "compositionSelector.matchLabels"].map(|path| format!("{under}.{path}"));
     if let Some(name) = source.get(&reference) {
@@ -112,6 +118,6 @@ fn choose<'a>(
             let problem = "matches several Compositions, and Crossplane would pick one at random";
             Err(Field::claim(&selector).says(problem, format!("use {}", offered())))
         }
-        [first, ..] => Ok(first),
+        [first, ..] => Ok(of_xrd("defaultCompositionRef").filter(|_| wanted.is_none()).unwrap_or(first)),
     }
 }

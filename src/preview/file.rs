@@ -18,7 +18,7 @@ pub struct File {
 }
 
 /// Why a file has no text, and the bytes that it gave.
-pub struct Unread {
+pub struct Unreadable {
     pub finding: Finding,
     pub bytes: Vec<u8>,
 }
@@ -33,10 +33,10 @@ pub fn open(path: &Path) -> std::io::Result<Box<dyn Read>> {
 }
 
 impl File {
-    pub fn read(path: &Path) -> Result<Self, Box<Unread>> {
+    pub fn read(path: &Path) -> Result<Self, Box<Unreadable>> {
         let (name, mut bytes) = (name_of(path), Vec::with_capacity(1024));
         let unread = |cause: String, fix: &str, bytes| {
-            Box::new(Unread { finding: Place::whole(&name).says(format!("cannot be read: {cause}"), fix), bytes })
+            Box::new(Unreadable { finding: Place::whole(&name).says(format!("cannot be read: {cause}"), fix), bytes })
         };
         match open(path).and_then(|source| source.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
             Err(error) => Err(unread(error.to_string(), "", bytes)),

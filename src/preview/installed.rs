@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use super::offers::Offers;
 use super::yaml::Located;
 use crate::catalog;
@@ -24,6 +26,10 @@ impl Installed {
         {
             self.0.insert((Group::scope_of(group), kind.into()), xrd.clone());
         }
+    }
+
+    pub fn xrd(&self, scope: Scope, kind: &str) -> Option<&Value> {
+        self.0.iter().find(|((of, name), _)| (*of, name.as_str()) == (scope, kind)).map(|(_, xrd)| &xrd.value)
     }
 
     /// What the files lack for a claim that gets this Composition.
@@ -50,6 +56,6 @@ impl Installed {
 
 impl PartialEq for Installed {
     fn eq(&self, other: &Self) -> bool {
-        self.0.keys().eq(other.0.keys())
+        self.0.values().map(|xrd| &xrd.value).eq(other.0.values().map(|xrd| &xrd.value))
     }
 }

@@ -64,7 +64,9 @@ impl<'a> Ours<'a> {
         let names_ours = |document: &&str| {
             let words = || document.split(|c: char| !c.is_ascii_alphanumeric() && !"./-".contains(c));
             let apis = || words().filter_map(|word| word.split_once('/')).filter(|(_, version)| *version == VERSION);
-            words().any(|word| word == CONFIG_NAME)
+            let has = |wanted: &str| words().any(|word| word == wanted);
+            has(CONFIG_NAME)
+                || (has("CompositeResourceDefinition") && words().any(|word| self.has_group(word)))
                 || apis().any(|(group, _)| self.has_group(group))
                 || (self.guesses && apis().next().is_some() && words().any(|word| self.has_kind(word)))
         };
@@ -78,12 +80,6 @@ impl<'a> Ours<'a> {
             Some(true) => Verdict::Template,
             None => Verdict::Foreign,
         }
-    }
-
-    /// Whether a Kustomize selector names one of our kinds or groups.
-    pub fn is_target(&self, selector: &Value) -> bool {
-        let has_kind = || selector["kind"].as_str().is_some_and(|kind| self.has_kind(kind));
-        selector["group"].as_str().map_or_else(has_kind, |group| self.has_group(group))
     }
 
     /// Whether an XRD in this group may be for our claims.
@@ -106,15 +102,8 @@ fn is_blank(text: &str) -> bool {
         .any(|(open, close)| text.split_once(open).is_some_and(|(_, rest)| rest.contains(close)))
 }
 
-/// Some fields are free text, in which a real claim may have braces.
-fn has_blanks(value: &Value) -> bool {
-    match value {
-        Value::String(text) => is_blank(text),
-        Value::Array(items) => items.iter().any(has_blanks),
-        Value::Object(fields) => fields.iter().any(|(key, value)| {
-            !["annotations", "tags", "flags", "owner", "costCenter", "status"].contains(&key.as_str())
-                && has_blanks(value)
-        }),
-        _ => false,
-    }
+/// Only in what tells claims apart. Elsewhere a real claim may have braces, and must not be passed over for them.
+fn has_blanks(object: &Value) -> bool {
+    let names = [&object["apiVersion"], &object["kind"], &object["metadata"]["name"], &object["metadata"]["namespace"]];
+    names.into_iter().filter_map(Value::as_str).any(is_blank)
 }

@@ -53,7 +53,7 @@ impl Platform {
     /// `chosen` is the Composition that a live claim already has.
     pub fn call(&self, claim: &Located, chosen: Option<&str>) -> Call {
         let Composite { document, composition, mut input, mut notes, mut problems } =
-            Composite::of(&claim.value, &self.offers, chosen);
+            Composite::of(&claim.value, &self.offers, &self.installed, chosen);
         notes.extend(composition.as_ref().and_then(|name| self.installed.lack(&self.offers, name)));
         problems.extend(claim.lossy_numbers());
         let settings = self.settings.iter().map(|settings| settings.apply(&mut input)).collect();

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::file::{File, name_of};
 use super::finding::Finding;
 use super::installed::Installed;
-use super::kustomize;
+use super::kustomize::{self, Kustomize};
 use super::offers::{Offer, Offers};
 use super::ours::{Ours, Verdict};
 use super::platform::Platform;
@@ -44,6 +44,7 @@ pub struct Repository {
     pub is_partial: bool,
     /// The files that hold claims with blanks in them.
     pub templates: BTreeSet<String>,
+    pub kustomize: Kustomize,
 }
 
 /// What the API server tells objects apart by.
@@ -80,6 +81,15 @@ struct Broken {
     words: Option<String>,
 }
 
+impl Broken {
+    /// It may well be another project's, but what it says of ours would be missed.
+    fn bears_on_claims(&self) -> bool {
+        let is_namespace =
+            |words: &str| words.lines().any(|line| line.trim_end() == "kind: Namespace") && !words.contains("{{");
+        kustomize::is_kustomization(&self.finding.place.file) || self.words.as_deref().is_some_and(is_namespace)
+    }
+}
+
 impl Repository {
     pub fn read(paths: &[PathBuf], reading: &Reading) -> Self {
         // A thread's usual stack is too small for the parser at the deepest nesting. It fails if done already.
@@ -103,11 +113,13 @@ impl Repository {
             match parsed.map_err(|broken| (broken.words.as_deref().map(|words| ours.judge_text(words)), broken)) {
                 Ok(parsed) => documents.extend(parsed),
                 Err((Some(Verdict::Template), _)) => drop(templates.insert(name_of(&file.path))),
-                Err((Some(Verdict::Foreign), _)) if file.within.is_some() => {}
+                Err((Some(Verdict::Foreign), broken)) if !file.is_named => {
+                    findings.extend(broken.bears_on_claims().then(|| broken.finding.warning()));
+                }
                 Err((_, broken)) => findings.push(broken.finding),
             }
         }
-        findings.extend(kustomize::take_patches(&mut documents, &ours));
+        let kustomize = Kustomize::take(&mut documents, &ours, &mut findings);
         let mut installed = Installed::default();
         let is_partial = findings.iter().any(Finding::is_error);
         for located in documents {
@@ -119,7 +131,7 @@ impl Repository {
             } else {
                 match ours.judge(object) {
                     Verdict::Claim => claims.push(located),
-                    Verdict::Template => drop(templates.insert(located.place("").file)),
+                    Verdict::Template => drop(templates.insert(located.file_name().to_owned())),
                     Verdict::OtherKind => findings.push(other_kind(&located)),
                     Verdict::OtherGroup => {
                         let problem = "has a group that this site does not serve our kinds in";
@@ -149,6 +161,7 @@ impl Repository {
             findings,
             is_partial,
             templates,
+            kustomize,
         }
     }
 }

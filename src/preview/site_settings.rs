@@ -78,7 +78,7 @@ impl SiteSettings {
 
     pub fn alone(&self) -> Result<Layers, Vec<Finding>> {
         let (config, findings) = (self.apply(&mut json!({})), Findings::default());
-        let layers = read_settings(config.get("data"), None, &findings);
+        let layers = read_settings(Layers::data_of(&config, &findings), None, &findings);
         let report = |problem: &Diagnostic| self.report(problem).unwrap_or_else(|| self.located.report(problem));
         let problems: Vec<Finding> = findings.take_problems().iter().map(report).collect();
         if problems.is_empty() { Ok(layers) } else { Err(problems) }

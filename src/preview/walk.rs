@@ -11,8 +11,8 @@ use crate::settings::glob;
 
 pub struct Found {
     pub path: PathBuf,
-    /// Its path under the folder that it was found in. None if it was named itself.
-    pub within: Option<PathBuf>,
+    /// False if it was found under a folder.
+    pub is_named: bool,
 }
 
 /// In a steady order, and each once. `exclude` has patterns for paths under a folder.
@@ -21,7 +21,7 @@ pub fn walk(paths: &[PathBuf], exclude: &[String], problems: &mut Vec<Finding>) 
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
     for root in paths {
         if !root.is_dir() {
-            found.extend(seen.insert(real(root)).then(|| Found { path: root.clone(), within: None }));
+            found.extend(seen.insert(real(root)).then(|| Found { path: root.clone(), is_named: true }));
             continue;
         }
         let real_root = real(root);
@@ -39,7 +39,7 @@ pub fn walk(paths: &[PathBuf], exclude: &[String], problems: &mut Vec<Finding>) 
                         if entry.path_is_symlink() { real(entry.path()) } else { real_root.join(within(&entry)) };
                     // GitHub places an annotation only by a path that has no `./`.
                     let path = entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned();
-                    found.extend(seen.insert(real).then(|| Found { path, within: Some(within(&entry)) }));
+                    found.extend(seen.insert(real).then_some(Found { path, is_named: false }));
                 }
                 Ok(entry) if entry.depth() > 0 && entry.path_is_symlink() && !entry.path().is_file() => {
                     let place = Place::whole(&name_of(entry.path()));
@@ -67,6 +67,6 @@ fn is_never_applied(entry: &DirEntry) -> bool {
 
 fn is_manifest(entry: &DirEntry) -> bool {
     let extension = entry.path().extension().unwrap_or_default();
-    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        && (entry.file_type().is_file() || entry.path().is_file())
+    let is_yaml = ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    (is_yaml || entry.file_name() == "Kustomization") && (entry.file_type().is_file() || entry.path().is_file())
 }

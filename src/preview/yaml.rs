@@ -35,6 +35,10 @@ impl Located {
         Place::new(&self.file.name, line.copied().unwrap_or(1))
     }
 
+    pub fn file_name(&self) -> &str {
+        &self.file.name
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.lines.contains_key(path)
     }

@@ -29,13 +29,32 @@ pub(crate) use text_type;
 
 const LABEL: &str = "^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$";
 const NAME: &str = "^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$";
+const PLAIN: &str = r"^([^$]|\$+[^${])*\$*$";
 
-/// Nearly every label and name is a DNS label, and running their patterns took an eighth of a call.
+/// Nearly every label and name is a DNS label, and nearly no text has a `$`. Running their patterns took an eighth
+/// of a call.
 pub(super) fn matches(pattern: &regex_lite::Regex, text: &str) -> bool {
     let is_word = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     let is_dns_label =
         || text.starts_with(is_word) && text.ends_with(is_word) && text.chars().all(|c| is_word(c) || c == '-');
-    ([LABEL, NAME].contains(&pattern.as_str()) && is_dns_label()) || pattern.is_match(text)
+    match pattern.as_str() {
+        LABEL | NAME if is_dns_label() => true,
+        PLAIN if !text.contains('$') => true,
+        _ => pattern.is_match(text),
+    }
+}
+
+/// Kubernetes' rule for the key of a label, an annotation or a taint.
+pub fn is_qualified_name(key: &str) -> bool {
+    let is_word = |text: &str, also: &str| {
+        let ends = |c: char| c.is_ascii_alphanumeric();
+        text.starts_with(ends) && text.ends_with(ends) && text.chars().all(|c| ends(c) || also.contains(c))
+    };
+    let is_domain = |domain: &str| {
+        domain.len() <= 253 && !domain.contains(char::is_uppercase) && domain.split('.').all(|part| is_word(part, "-"))
+    };
+    let (domain, name) = key.split_once('/').map_or((None, key), |(domain, name)| (Some(domain), name));
+    domain.is_none_or(is_domain) && name.len() <= 63 && is_word(name, "._-")
 }
 
 text_type!(LabelValue, 63, LABEL, "letters, digits, '.', '_' and '-', with a letter or digit at both ends");
@@ -48,4 +67,4 @@ text_type!(
     "a project ID: 6 to 30 lower-case letters, digits and '-', starting with a letter"
 );
 // Upbound's providers evaluate "${…}" in any string as HCL.
-text_type!(PlainText, 1024, r"^([^$]|\$+[^${])*\$*$", "text without \"${\"");
+text_type!(PlainText, 1024, PLAIN, "text without \"${\"");

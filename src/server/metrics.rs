@@ -1,8 +1,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use http_body_util::Full;
-use hyper::body::Bytes;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Response, StatusCode, header};
@@ -39,14 +37,14 @@ impl Metrics {
         self.durations.get_or_create(&[("kind", kind)]).observe(elapsed.as_secs_f64());
     }
 
-    fn respond(&self, path: &str) -> anyhow::Result<Response<Full<Bytes>>> {
+    fn respond(&self, path: &str) -> anyhow::Result<Response<String>> {
         if path != "/metrics" {
-            return Ok(Response::builder().status(StatusCode::NOT_FOUND).body(Full::default())?);
+            return Ok(Response::builder().status(StatusCode::NOT_FOUND).body(String::new())?);
         }
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)?;
         let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-        Ok(Response::builder().header(header::CONTENT_TYPE, format).body(text.into())?)
+        Ok(Response::builder().header(header::CONTENT_TYPE, format).body(text)?)
     }
 }
 

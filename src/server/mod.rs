@@ -24,7 +24,7 @@ const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long open connections may delay the exit. A call takes milliseconds, but a health watch never ends.
 const GRACE: Duration = Duration::from_secs(5);
 /// On one connection. A gRPC client queues the rest, so a burst of reconciles costs no memory here.
-const CALLS_ON_A_CONNECTION: u32 = 32;
+const CALLS_ON_A_CONNECTION: u32 = 16;
 /// How long a request may take to arrive, and how long a connection may be silent before it is pinged.
 const PATIENCE: Duration = Duration::from_secs(30);
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::types::{Envelope, When};
 use super::{API_VERSION, INPUT_ONLY, KIND, Settings, SiteParameters, glob};
-use crate::model::{Field, Findings, Provider, Source, at, merge};
+use crate::model::{Document, Field, Findings, Provider, Source, at, merge};
 use crate::schema::{MAX_DEPTH, Schema, too_deep};
 
 /// What rules match on.
@@ -28,6 +28,16 @@ pub struct Layers {
 }
 
 impl Layers {
+    /// A misspelt `data` is pruned by the API server, and must not pass for a site that wants no settings.
+    pub fn data_of<'a>(config: &'a Document, findings: &Findings) -> Option<&'a Value> {
+        let data = config.get("data");
+        if data.is_none() {
+            let fix = "put the settings under `data`, or write `data: {}` for none";
+            findings.refuse(Field::new(Source::Settings, "").says("has no data", fix));
+        }
+        data
+    }
+
     pub fn read(site: Option<&Value>, input: Option<&Value>, schema: &Schema, findings: &Findings) -> Self {
         let mut layers = Self::default();
         for (source, layer) in [(Source::Settings, site), (Source::Input, input)] {
@@ -128,7 +138,15 @@ fn check_rule(when: &When, rule: &Value, field: &Field, findings: &Findings) {
         || Provider::ALL.into_iter().chain([Provider::Terraform]).filter_map(|provider| rule.get(provider.as_str()));
     let sets_credentials =
         clouds().any(|cloud| cloud.get("providerConfig").or(cloud.get("providerConfigKind")).is_some());
-    if sets_credentials && when.namespace.is_none() {
+    // A claim writes its own env and location.
+    let is_anyone = |pattern: &str| pattern.chars().all(|c| c == '*');
+    let is_open = (when.env.is_some() || when.location.is_some()) && when.namespace.as_deref().is_none_or(is_anyone);
+    let mut adopters = rule["adoption"]["namespaces"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    if is_open && adopters.any(is_anyone) {
+        let problem = "lets any claim adopt, because a claim writes its own env and location";
+        findings.refuse(field.key("when").says(problem, "match on namespace"));
+    }
+    if sets_credentials && (when.namespace.is_none() || is_open) {
         findings.refuse(field.key("when").says(
             "lets a claim choose its own credentials, because the rule sets a providerConfig",
             "match on namespace",

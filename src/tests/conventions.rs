@@ -158,5 +158,16 @@ fn a_misspelt_annotation_is_refused() {
     let mut in_the_group = rds("");
     in_the_group.xr["metadata"]["annotations"] = json!({"platform.myorg.io/adopt": "legacy"});
     in_the_group.preview().refused(&["write platform.myorg/adopt"]);
+    let with = |key: &str| {
+        let mut claim = rds("");
+        claim.xr["apiVersion"] = json!("platform.acme.io/v1alpha1");
+        claim.xr["metadata"]["annotations"] = json!({key: "legacy"});
+        claim.preview()
+    };
+    for key in ["platfrom.myorg/adopt", "platform.acme/adopt"] {
+        with(key).refused(&["write platform.myorg/adopt"]);
+    }
+    with("crossplane.io/external_name").refused(&["write crossplane.io/external-name"]);
+    with("platform.other/release").accepted();
     rds("").annotated("your-own", "x").preview().accepted();
 }

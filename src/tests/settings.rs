@@ -34,6 +34,8 @@ fn a_slip_anywhere_in_the_settings_is_an_error() {
         ("patches: {rds: {instanse: {}}}", "write instance"),
         ("rules: [{aws: {}}]", "rules[0].when: is required"),
         ("rules: [{when: {env: prod}, aws: {providerConfig: pci}}]", "choose its own credentials"),
+        ("rules: [{when: {namespace: '*', env: prod}, aws: {providerConfig: pci}}]", "choose its own credentials"),
+        ("rules: [{when: {env: sandbox}, adoption: {namespaces: ['*']}}]", "lets any claim adopt"),
         ("rules: [{when: {location: 'eu-*'}, aws: {location: us-east-1}}]", "the location that the rule sets"),
         ("naming: {template: '{domain}-{env}'}", "add {name} or {hash}"),
         ("naming: {template: '{nmae}'}", "naming.template"),
@@ -139,4 +141,14 @@ fn settings_may_be_required_and_may_not_vanish() {
     let mut live = rds("").site("naming: {prefix: idp-}").live();
     live.settings = None;
     live.peek().refused(&["the live resources were composed with it"]);
+}
+
+#[test]
+fn a_bound_reaches_the_numbers_inside_a_parameter() {
+    let with = |most: u32| {
+        let pools = format!("nodePools: [{{name: a, minNodes: 1, maxNodes: {most}}}], project: shop-dev");
+        Bench::claim("GKECluster", &pools).site("guardrails: {GKECluster: {nodePools: {max: 200}}}").preview()
+    };
+    with(200).accepted();
+    with(201).refused(&["201 is outside the site's guardrails"]);
 }

@@ -214,3 +214,27 @@ fn a_mapped_resource_keeps_its_key_its_name_and_its_password() {
     );
     assert_eq!(answer.resource("pw")["data"]["k"], "b2xk");
 }
+
+/// Crossplane's `OpenAPISchemasFetcher` parses a whole API group for each schema, every time.
+#[test]
+fn schemas_are_asked_for_once() {
+    let mut bucket = Bench::claim("StorageBucket", "");
+    let answer = bucket.reconcile();
+    assert_eq!(answer.0.requirements.schemas.keys().collect::<Vec<_>>(), [""; 0]);
+    let rivals = answer.0.requirements.resources.keys().filter(|key| key.starts_with("rivals/"));
+    assert_eq!(rivals.count(), 2);
+}
+
+#[test]
+fn with_every_object_lost_a_changed_setting_makes_no_twin() {
+    let mut lost = Bench::claim("CloudSQLInstance", "engine: POSTGRES_16")
+        .site("gcp: {project: first-project, providerConfig: a}")
+        .live();
+    lost.xr["status"] = lost.peek().0.status.into();
+    lost.observed.clear();
+    lost.clone()
+        .site("gcp: {project: other-project, providerConfig: a}")
+        .peek()
+        .sends("instance", "project: first-project");
+    lost.site("gcp: {providerConfig: b}").peek().refused(&["made with a", "gcp: {providerConfig: a}"]);
+}

@@ -329,24 +329,42 @@ fn a_site_that_keeps_its_xrds_in_git_has_only_what_it_keeps_there() {
 }
 
 #[test]
-fn a_kustomize_patch_of_a_claim_is_named_for_what_it_is() {
-    let patch = claim("DynamoTable", "dev/t", "deletionPolicy: Delete");
-    let with = |patches: &str| {
-        let kustomization = format!("resources: [../base]\n{patches}\n");
-        Folder::with(&[("base/t.yaml", &table("dev/t", "")), ("dev/kustomization.yaml", &kustomization)])
+fn settings_without_data_are_an_error() {
+    let misspelt = settings("protectedEnvs: ['*']").replace("\ndata:", "\nspec:");
+    check(&[("s.yaml", &misspelt)]).says(1, &["s.yaml:1:", "has no data"]);
+    let folder = Folder::with(&[("s.yaml", &misspelt), ("t.yaml", &table("dev/t", ""))]);
+    folder.run("render t.yaml --settings s.yaml").says(1, &["has no data"]);
+}
+
+#[test]
+fn a_broken_xrd_is_an_error_and_a_broken_namespace_a_warning() {
+    let xrd = run(&["manifests", "--kinds=Cache", "--scope=cluster"], "").out;
+    let xrd = xrd.split("\n---\n").find(|document| document.contains("CompositeResourceDefinition")).unwrap();
+    check(&[("x.yaml", &format!("{xrd}\na: ["))]).says(1, &["x.yaml:", "is not valid YAML"]);
+    check(&[("n.yaml", "apiVersion: v1\nkind: Namespace\na: [")]).says(0, &["n.yaml:", "warning: is not valid YAML"]);
+}
+
+#[test]
+fn the_xrd_chooses_the_composition_where_it_says_so() {
+    let folder = Folder::with(&[("b.yaml", &claim("StorageBucket", "dev/b", "")), ("none", "")]);
+    let site = folder.run("manifests --kinds StorageBucket --scope cluster").out;
+    let default = "defaultCompositionRef:\n    name: storage-bucket-aws";
+    for field in ["defaultCompositionRef", "enforcedCompositionRef"] {
+        folder.write("site.yaml", site.replace(default, &format!("{field}: {{name: storage-bucket-gcp}}")));
+        assert_eq!(folder.json("plan none b.yaml --with site.yaml")["claims"][0]["provider"], "gcp");
+    }
+}
+
+#[test]
+fn a_region_does_not_clash_with_one_whose_name_is_longer() {
+    let in_region = |region: &str| {
+        let attributes = json!({"name": "sessions", "region": region});
+        let cache = json!({"mode": "managed", "type": "google_redis_instance", "name": "c", "instances": [{"attributes": attributes}]});
+        let claim = claim("Cache", "dev/sessions", "location: europe-west1")
+            + "  compositionSelector: {matchLabels: {provider: gcp}}\n";
+        let state = json!({"version": 4, "resources": [cache]}).to_string();
+        Folder::with(&[("c.yaml", &claim), ("state", &state)]).run("check c.yaml --terraform-state state")
     };
-    for patches in ["patches: [{path: ./p.yaml}]", "patchesStrategicMerge: [p.yaml]"] {
-        let folder = with(patches);
-        folder.write("dev/p.yaml", &patch);
-        folder.run("check .").says(1, &["dev/kustomization.yaml:2: patches", "kustomize build", "1 claim: 1 error"]);
-        folder.run("plan . .").says(1, &["patches a claim"]);
-        folder.run("check . --exclude dev").says(0, &["1 claim: 0 errors"]);
-    }
-    let operations = |target: &str| format!("patches: [{{target: {{{target}}}, patch: '[]'}}]");
-    for patches in [format!("patches: [{{patch: {patch:?}}}]"), operations("kind: DynamoTable")] {
-        with(&patches).run("check .").says(1, &["patches[0]: patches a claim"]);
-    }
-    for target in ["kind: Deployment", "kind: KafkaTopic, group: kafka.strimzi.io"] {
-        with(&operations(target)).run("check .").says(0, &["0 errors"]);
-    }
+    in_region("europe-west1").says(1, &["google_redis_instance.c"]);
+    in_region("europe-west12").says(0, &["0 errors"]);
 }

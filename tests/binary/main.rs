@@ -23,6 +23,7 @@ mod folder;
 mod half_call;
 mod ibm;
 mod import_module;
+mod kustomize;
 mod limits;
 mod manifests;
 mod plan;

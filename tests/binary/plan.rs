@@ -211,7 +211,8 @@ fn a_slip_on_either_side_never_makes_a_loss_look_harmless() {
     plan(&database("backupRetentionDays: 30, multiAzz: true"), &short).says(3, &["30 -> 1", "LOSES DATA"]);
     plan(&format!("{long}spec: {{}}\n"), &short).says(3, &["It may lose data"]);
     plan(&long, &short.replace("  namespace: dev\n", "")).says(1, &["metadata.namespace: is set on one side only"]);
-    plan(&long, &database("dbName: '{{ x }}'")).says(1, &["new/c.yaml: has become a template"]);
+    plan(&long, &short.replace("name: orders", "name: '{{ x }}'")).says(1, &["new/c.yaml: has become a template"]);
+    plan(&long, &database("dbName: '{{ x }}'")).says(1, &["spec.parameters.dbName"]);
     let quoted = with_metadata(&short, "annotations: {link: 'https://example.com/{{name}}'}");
     plan(&long, &format!("{quoted}spec: {{}}\n")).says(1, &["is not valid YAML: duplicate"]);
     run(&["plan", "-", "-"], long).says(1, &["for one side only"]);
@@ -244,4 +245,12 @@ fn a_removed_xrd_or_composition_is_warned_of() {
     folder.run("plan old new").says(0, &["deletes every RDSInstance, 1 of them here", "needs its XRD"]);
     folder.write("new/site.yaml", site("RDSInstance,Cache").replace("kind: Composition\n", "kind: Other\n"));
     folder.run("plan old new").says(0, &["needs the Composition rds-instance-aws"]);
+
+    folder.write("new/site.yaml", site("Cache"));
+    for side in ["old", "new"] {
+        folder.write(&format!("{side}/c.yaml"), database("deletionPolicy: Delete"));
+    }
+    folder.run("plan old new").says(0, &["warning: old/site.yaml"]);
+    folder.write("old/site.yaml", site("RDSInstance,Cache").replace("Prune=false", "Prune=true"));
+    folder.run("plan old new").says(1, &["error: old/site.yaml"]);
 }

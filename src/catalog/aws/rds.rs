@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::{REGION, api, network};
 use crate::catalog::key;
 use crate::catalog::kinds::{
-    DatabaseClaim, Flags, InstanceClass, RdsEngine, RdsInstance, RestoreFrom, Size, Version, check_flags,
+    DatabaseClaim, Flags, InstanceClass, RdsInstance, RestoreFrom, Size, SqlEngine, Version, check_flags,
 };
 use crate::conventions::{NameRule, Role, Unique, hash};
 use crate::model::{Field, Provider};
@@ -181,7 +181,7 @@ impl Recipe for Rds {
             "deleteAutomatedBackups": false,
             "skipFinalSnapshot": false,
             "finalSnapshotIdentifier": cx.final_snapshot,
-            "enabledCloudwatchLogsExports": if engine == RdsEngine::Postgres { ["postgresql", "upgrade"] } else { ["error", "slowquery"] },
+            "enabledCloudwatchLogsExports": if engine == SqlEngine::Postgres { ["postgresql", "upgrade"] } else { ["error", "slowquery"] },
         });
         let storage = storage(&mut instance, allocated_storage);
         let subnets = ("aws.subnetGroup", cx.settings.aws.subnet_group.as_deref());
@@ -193,7 +193,7 @@ impl Recipe for Rds {
 
         instance.unavailable = instance.text("status").filter(|status| is_down(status)).map(String::from);
 
-        let sql = if engine == RdsEngine::Postgres { Sql::Postgres } else { Sql::MySql };
+        let sql = if engine == SqlEngine::Postgres { Sql::Postgres } else { Sql::MySql };
         let connection = Connection::sql(sql, (host, port), db_name.as_deref(), (&username, cx.password));
         Drafts::new(instance, group.into_iter().collect(), connection)
             .at(host)
@@ -252,10 +252,10 @@ fn is_down(status: &str) -> bool {
     down.iter().any(|start| status.starts_with(start))
 }
 
-fn check_username(engine: RdsEngine, username: &str, field: &Field, cx: &Context) {
+fn check_username(engine: SqlEngine, username: &str, field: &Field, cx: &Context) {
     let name = username.to_ascii_lowercase();
     let in_postgres = name.starts_with("pg_") || ["admin", "user", "public"].contains(&name.as_str());
-    if name == "rdsadmin" || (engine == RdsEngine::Postgres && in_postgres) {
+    if name == "rdsadmin" || (engine == SqlEngine::Postgres && in_postgres) {
         cx.refuse(field, format!("{username:?} is reserved on RDS for {}", engine.as_str()), "choose another");
     }
 }
@@ -284,7 +284,7 @@ fn group_stem(cx: &Context) -> String {
 }
 
 /// A group's family is fixed, so a major upgrade makes a new group.
-fn parameter_group<'a>(engine: RdsEngine, major: &str, flags: &Flags, cx: &'a Context<'a>) -> Option<Draft<'a>> {
+fn parameter_group<'a>(engine: SqlEngine, major: &str, flags: &Flags, cx: &'a Context<'a>) -> Option<Draft<'a>> {
     check_flags(flags, cx);
     let family = format!("{}{major}", engine.as_str());
     let variant = family.replace('.', "-");

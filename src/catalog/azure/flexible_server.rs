@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::network::{ENDPOINT, Link, Network, enabled};
 use super::{PLACE, REGION, api, arm_id, encryption, id_of, placed};
 use crate::catalog::key;
-use crate::catalog::kinds::{DatabaseClaim, Engine, RdsEngine, RestoreFrom, Size, Version};
+use crate::catalog::kinds::{DatabaseClaim, Engine, RestoreFrom, Size, SqlEngine, Version};
 use crate::conventions::{NameRule, Role, Unique};
 use crate::model::Provider;
 use crate::recipe::{
@@ -254,7 +254,7 @@ impl Flavour {
 
     fn version(
         &self,
-        engine: RdsEngine,
+        engine: SqlEngine,
         wanted: Sourced<Option<Version>>,
         running: Option<&str>,
         cx: &Context,

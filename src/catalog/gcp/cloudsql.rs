@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::{REGION, api, network_path};
 use crate::catalog::key;
 use crate::catalog::kinds::{
-    Availability, CloudSqlInstance, DatabaseClaim, Engine, Flags, KmsKey, RdsEngine, RestoreFrom, Size, SqlVersion,
+    Availability, CloudSqlInstance, DatabaseClaim, Engine, Flags, KmsKey, RestoreFrom, Size, SqlEngine, SqlVersion,
     Tier, Version, check_flags,
 };
 use crate::conventions::{NameRule, Role, Unique};
@@ -165,7 +165,7 @@ impl Wanted {
         };
         let live_engine =
             running.map(|running| if running.engine() == Sql::MySql { Engine::MySql } else { Engine::Postgres });
-        let engine = RdsEngine::from(cx.settle.fix(engine, live_engine));
+        let engine = SqlEngine::from(cx.settle.fix(engine, live_engine));
         let live = running
             .and_then(|running| running.0.split_once('_'))
             .map(|(_, numbers)| Version(numbers.replace('_', ".")));

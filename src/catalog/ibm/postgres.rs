@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::{GUARDED_WORKSPACE, INSTANCE_NAME, PREVIEW, REGION, cannot_honour, credential, no_choice, workspace};
 use crate::catalog::key;
-use crate::catalog::kinds::{DatabaseClaim, Engine, RdsEngine, Size, Version};
+use crate::catalog::kinds::{DatabaseClaim, Engine, Size, SqlEngine, Version};
 use crate::model::Provider;
 use crate::recipe::{Connection, Context, Drafts, Impact, Part, Recipe, Service, Sourced, Sql};
 
@@ -99,7 +99,7 @@ fn major(wanted: Sourced<Option<Version>>, live: Option<&str>, cx: &Context) -> 
     if wanted.asked && wanted.value.as_ref().is_some_and(|version| version.numbers().count() > 1) {
         cannot_honour(&field, "IBM Cloud chooses the minor version", "give the major version alone", cx);
     }
-    let version = RdsEngine::Postgres.settle(wanted, live.as_ref(), cx).first(1);
+    let version = SqlEngine::Postgres.settle(wanted, live.as_ref(), cx).first(1);
     if live.is_none() && version.numbers().any(|major| major < OLDEST) {
         cannot_honour(&field, &format!("IBM Cloud has PostgreSQL {OLDEST} and later"), "write a later version", cx);
     }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::database::SqlName;
-use super::{Category, Kind, KindInfo, KmsKey, RdsEngine, RestoreFrom, Size, Version};
+use super::{Category, Kind, KindInfo, KmsKey, RestoreFrom, Size, SqlEngine, Version};
 use crate::recipe::Sourced;
 
 /// An encrypted, backed-up SQL database, on whichever cloud the selector names.
@@ -53,7 +53,7 @@ pub enum Engine {
     MySql,
 }
 
-impl From<Engine> for RdsEngine {
+impl From<Engine> for SqlEngine {
     fn from(engine: Engine) -> Self {
         match engine {
             Engine::Postgres => Self::Postgres,

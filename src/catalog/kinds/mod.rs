@@ -50,7 +50,7 @@ pub use message_queue::MessageQueue;
 pub use rds_instance::{InstanceClass, RdsInstance};
 pub use secret_vault::SecretVault;
 pub use storage_bucket::StorageBucket;
-pub use version::{RdsEngine, Version};
+pub use version::{SqlEngine, Version};
 
 use crate::schema::Schema;
 

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::database::SqlName;
-use super::{Category, Flags, Kind, KindInfo, KmsKey, RdsEngine, RestoreFrom, Version};
+use super::{Category, Flags, Kind, KindInfo, KmsKey, RestoreFrom, SqlEngine, Version};
 use crate::recipe::Sourced;
 use crate::schema::text_type;
 
@@ -14,7 +14,7 @@ text_type!(InstanceClass, 64, r"^db(\.[a-z0-9-]+){2,4}$", "a class such as db.t4
 pub struct RdsInstance {
     /// The database engine.
     #[schemars(extend("default" = "postgres", "x-fixed" = true))]
-    pub engine: Sourced<RdsEngine>,
+    pub engine: Sourced<SqlEngine>,
     /// The major version, in quotes; without one, 17 for postgres, 8.4 for mysql and 11.4 for mariadb.
     /// Raising it upgrades in place. RDS applies minor upgrades itself, so a minor version is a minimum.
     pub engine_version: Sourced<Option<Version>>,

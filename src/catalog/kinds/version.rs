@@ -30,13 +30,13 @@ impl PartialOrd for Version {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum RdsEngine {
+pub enum SqlEngine {
     Postgres,
     MySql,
     MariaDb,
 }
 
-impl RdsEngine {
+impl SqlEngine {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Postgres => "postgres",

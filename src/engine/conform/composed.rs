@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::policy::Switch;
+use super::layout::{Layout, Switch};
 use crate::conventions::annotation::{CONFORM, CONFORMED};
 use crate::engine::lookups::Lookups;
 use crate::engine::record::is_ours;
@@ -16,7 +16,8 @@ pub struct Composed<'a> {
     pub wanted: Document,
     /// None also if what has the key is of another kind.
     pub observed: Option<&'a Document>,
-    pub schema: Option<&'a Unread>,
+    /// Of a managed resource whose schema has been seen.
+    pub layout: Option<Layout>,
     pub sort: Sort,
     pub cloud: Option<Provider>,
 }
@@ -32,7 +33,7 @@ pub enum Sort {
 }
 
 /// What Conform remembers, on each managed resource.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Mark {
     /// It follows the XR's deletion policy.
@@ -41,6 +42,8 @@ pub struct Mark {
     pub settings: bool,
     /// The Composition gave its `managementPolicies`.
     pub own_policies: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Layout>,
 }
 
 impl Mark {
@@ -71,24 +74,31 @@ impl<'a> Composed<'a> {
         }
         let is_exempt = opts_out(&wanted) || is_ours(&wanted);
         let is_built_in = !wanted.group().contains('.') || wanted.group().ends_with(".k8s.io");
-        let schema = (request.offers_schemas && !is_exempt && !is_built_in).then(|| {
-            let api_version = wanted.text("apiVersion").unwrap_or_default();
+        let api_version = wanted.text("apiVersion").unwrap_or_default();
+        let known = observed.and_then(Mark::of).and_then(|mark| mark.layout);
+        let known = known.filter(|layout| layout.api_version == api_version);
+        let schema = (request.offers_schemas && !is_exempt && !is_built_in && known.is_none()).then(|| {
             let of = TypeRef { api_version: api_version.into(), kind: wanted.kind().into() };
             lookups.schema(&format!("{api_version}/{}", wanted.kind()), of)?
         });
         let schema = schema.flatten();
-        let sort = match schema {
+        let sort = match (schema, &known) {
             _ if is_exempt => Sort::Exempt,
             _ if is_built_in => Sort::Plain,
-            Some(schema) => sort_by(schema),
-            None if is_managed(&wanted) && !observed.is_some_and(is_composite) => {
+            (Some(schema), _) => sort_by(schema),
+            (None, Some(known)) => Sort::Managed(known.switch),
+            _ if is_managed(&wanted) && !observed.is_some_and(is_composite) => {
                 Sort::Managed(Switch::usual_for(observed.unwrap_or(&wanted), &request.composite.document))
             }
-            None => Sort::Exempt,
+            _ => Sort::Exempt,
         };
         let in_group = |cloud: &Provider| wanted.group().split('.').any(|word| word == cloud.as_str());
         let cloud = Provider::ALL.into_iter().find(in_group).filter(|_| matches!(sort, Sort::Managed(_)));
-        Self { key, wanted, observed, schema, sort, cloud }
+        let layout = match sort {
+            Sort::Managed(switch) => known.or_else(|| Some(Layout::read(schema?, api_version, switch, cloud))),
+            Sort::Plain | Sort::Exempt => None,
+        };
+        Self { key, wanted, observed, layout, sort, cloud }
     }
 }
 

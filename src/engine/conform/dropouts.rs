@@ -4,8 +4,9 @@
 use serde_json::Value;
 
 use super::composed::{Composed, is_composite, is_managed, opts_out, type_of};
+use super::layout::Switch;
 use super::owner::Owner;
-use super::policy::{self, Switch};
+use super::policy;
 use crate::conventions::DeletionPolicy;
 use crate::conventions::annotation::{EXTERNAL_NAME, RELEASE};
 use crate::engine::claim::releases;

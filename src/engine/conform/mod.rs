@@ -6,6 +6,7 @@
 
 mod composed;
 mod dropouts;
+mod layout;
 mod owner;
 mod policy;
 mod report;
@@ -69,6 +70,7 @@ fn edits(resource: &Composed, owner: &Owner, findings: &Findings) -> Vec<Edit> {
             governed: !owner.never_orphans(resource.key, wanted),
             settings: owner.has_site_settings,
             own_policies: wanted.has(policy::LIST),
+            layout: resource.layout.clone(),
         };
         annotations.insert(CONFORMED, json!(mark).to_string());
         let actions = policy::actions(resource, findings);
@@ -93,7 +95,7 @@ fn edits(resource: &Composed, owner: &Owner, findings: &Findings) -> Vec<Edit> {
 /// Under another external name a resource would leave its own behind, and make a second or take a stranger's.
 fn refuse_a_rename(resource: &Composed, request: &Request, owner: &Owner, findings: &Findings) {
     let live = request.observed.get(resource.key).map(|observed| &observed.document);
-    let live = live.filter(|live| live.has("status.atProvider.id") && live.items(policy::LIST) != ["Observe"]);
+    let live = live.filter(|live| live.has("status.atProvider.id") && !live.only_observes());
     let names = live.and_then(|live| live.annotation(EXTERNAL_NAME)).zip(resource.wanted.annotation(EXTERNAL_NAME));
     if let Some((old, new)) = names.filter(|(old, new)| old != new && !releases(owner.xr, resource.key)) {
         let problem = format!("would change its external name from {:?} to {:?}", shorten(old, 120), shorten(new, 120));

@@ -9,7 +9,7 @@ use super::composed::{Composed, Mark, type_of};
 use crate::catalog::{CATALOG, Entry};
 use crate::conventions::annotation::{DECOMMISSION, ENTITY};
 use crate::conventions::{DeletionPolicy, Identity, Profile, TagRequest, is_protected};
-use crate::engine::read::{agree, domain_and_env, read_layers, refuse_missing_settings};
+use crate::engine::sources::{agree, domain_and_env, read_layers, refuse_missing_settings};
 use crate::model::{Document, Field, Findings, Provider, Request, Scope};
 use crate::schema::{LabelValue, Schema};
 use crate::settings::{Facts, Settings, glob};

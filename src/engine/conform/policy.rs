@@ -3,19 +3,12 @@
 use serde_json::{Value, json};
 
 use super::composed::{Composed, Mark};
+use super::layout::Switch;
 use crate::conventions::DeletionPolicy;
 use crate::model::{Document, Field, Findings};
 
 pub const LIST: &str = "spec.managementPolicies";
 const ALL_BUT_DELETE: [&str; 4] = ["Observe", "Create", "Update", "LateInitialize"];
-
-/// The field that orphans a kind. Sending one that its CRD lacks fails the whole reconcile.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Switch {
-    DeletionPolicy,
-    List,
-    None,
-}
 
 impl Switch {
     /// Without a schema: only cluster-scoped kinds have `deletionPolicy`.

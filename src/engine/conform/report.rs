@@ -49,7 +49,7 @@ fn describe(resource: &Composed, edits: &[Edit]) -> Vec<String> {
 }
 
 pub fn conclude(outcome: &mut Outcome, request: &Request, composed: &[Composed], owner: &Owner) {
-    let unknown = composed.iter().filter(|resource| resource.cloud.is_some() && resource.schema.is_none());
+    let unknown = composed.iter().filter(|resource| resource.cloud.is_some() && resource.layout.is_none());
     let unknown = shorten(&unknown.map(|resource| resource.key).collect::<Vec<_>>().join(", "), 1000);
     let held = shorten(&outcome.resources.keys().map(String::as_str).collect::<Vec<_>>().join(", "), 1000);
     let remarks = [

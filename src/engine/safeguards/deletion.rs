@@ -5,7 +5,7 @@ use crate::conventions::annotation::DECOMMISSION;
 use crate::conventions::{DeletionPolicy, is_protected};
 use crate::engine::estate::{Answer, Held, answer, can_delete};
 use crate::engine::read::Call;
-use crate::engine::report::{Reason, Wait};
+use crate::engine::wait::{Reason, Wait};
 use crate::engine::workspace;
 use crate::model::{Field, Findings};
 use crate::recipe::Part;

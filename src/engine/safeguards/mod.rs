@@ -2,14 +2,18 @@
 //! taking over a cloud resource. They are here so that no recipe can forget one.
 
 pub(super) mod deletion;
+mod installed;
 pub(super) mod leftovers;
 pub(super) mod password;
+pub(super) mod recover;
 pub(super) mod refusal;
 mod rivals;
 pub(super) mod state;
 pub(super) mod switch_over;
 pub(super) mod takeover;
-mod takeover_report;
+pub(super) mod takeover_report;
+pub(super) mod verdict;
+pub(super) mod whose;
 
 pub use rivals::overlap;
 

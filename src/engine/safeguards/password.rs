@@ -6,15 +6,15 @@
 use serde_json::{Value, json};
 
 use super::Safeguard;
-use super::takeover::Verdict;
+use super::verdict::Verdict;
 use crate::conventions::hash;
 use crate::engine::Entropy;
 use crate::engine::lookups::{Lookups, Vacancy};
 use crate::engine::objects::{secret_ref, secret_value};
 use crate::engine::read::Call;
 use crate::engine::record::PasswordRecord;
-use crate::engine::report::{Reason, Wait};
 use crate::engine::settle::Settled;
+use crate::engine::wait::{Reason, Wait};
 use crate::model::{Field, Findings, Scope};
 use crate::recipe::Live;
 

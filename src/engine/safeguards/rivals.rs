@@ -18,12 +18,21 @@ pub enum Rival<'a> {
     Ahead(&'a Document),
 }
 
+fn requirement(scope: Scope, hash: &str) -> String {
+    format!("rivals/{}/{hash}", scope.as_str())
+}
+
+/// In an earlier call of this reconcile or, where Crossplane seeds requirements, of the last one.
+pub fn were_fetched(call: &Call, settled: &Settled, scope: Scope) -> bool {
+    call.request.required.contains_key(&requirement(scope, &name_hash(&call.entry.service, &settled.site)))
+}
+
 pub fn find<'a>(call: &Call, settled: &Settled, scopes: &[Scope], lookups: &Lookups<'a>) -> Rival<'a> {
     let (service, hash) = (&call.entry.service, name_hash(&call.entry.service, &settled.site));
     let api = settled.main_api(call);
     let ask = |scope: &Scope| {
         let target = Target::Labelled { key: NAME_LABEL, value: hash.clone() };
-        lookups.resources(&format!("rivals/{}/{hash}", scope.as_str()), api.type_ref(*scope), target)
+        lookups.resources(&requirement(*scope, &hash), api.type_ref(*scope), target)
     };
     // Collected first, so that every scope is asked for in the same answer.
     let answers: Vec<_> = scopes.iter().map(ask).collect();

@@ -3,13 +3,13 @@
 
 use serde_json::{Value, json};
 
-use super::takeover::{Step, Verdict};
+use super::verdict::{Step, Verdict};
 use crate::catalog::terraform::Module;
 use crate::conventions::annotation::{ACCEPT_PLAN, ADOPT, EXTERNAL_NAME};
 use crate::engine::estate::{Answer, answer};
 use crate::engine::read::Call;
-use crate::engine::report::Reason;
 use crate::engine::settle::Settled;
+use crate::engine::wait::Reason;
 use crate::engine::workspace::{fingerprint, is_ready};
 use crate::model::{Field, Findings, Source};
 use crate::recipe::Draft;

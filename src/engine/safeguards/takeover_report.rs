@@ -3,16 +3,32 @@
 use serde_json::Value;
 
 use super::deletion;
-use super::takeover::{cloud_tags, is_terraforms};
+use super::verdict::Verdict;
+use super::whose::{cloud_tags, is_terraforms};
 use crate::conventions::annotation::ADOPT;
 use crate::conventions::{DeletionPolicy, Role};
 use crate::engine::estate::Held;
 use crate::engine::read::Call;
 use crate::engine::settle::Settled;
+use crate::engine::wait::{Reason, Wait};
 use crate::model::{Findings, put, shorten};
 use crate::recipe::{Context, Draft, Drafts, Live, Settler};
 
-pub fn write(
+/// If the resource is a stranger's, has the verdict say what it is and what adopting it would change.
+pub fn add<'a>(
+    mut verdict: Verdict<'a>,
+    call: &Call,
+    settled: &Settled,
+    cx: &Context,
+    draft: impl for<'c> Fn(&'c Context<'c>) -> Option<Drafts<'c>>,
+) -> Verdict<'a> {
+    if let Some(found) = verdict.found.filter(|_| !verdict.manages()) {
+        verdict.wait = Some(Wait { reason: Reason::AlreadyExists, message: write(call, settled, found, cx, draft) });
+    }
+    verdict
+}
+
+fn write(
     call: &Call,
     settled: &Settled,
     found: &Held,

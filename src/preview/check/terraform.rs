@@ -124,8 +124,10 @@ impl State {
         // Where a state does not say that it is elsewhere, it is taken to be here.
         let is_here = |held: &&Held| {
             let same_project = held.project.as_ref().zip(site.project.as_ref()).is_none_or(|(a, b)| a == b);
-            // A zone's name starts with its region's.
-            let same_region = held.region.as_ref().is_none_or(|region| region.starts_with(&site.location));
+            // A zone's name starts with its region's, but europe-west12 is not in europe-west1.
+            let is_within = |rest: &str| !rest.starts_with(|c: char| c.is_ascii_digit());
+            let same_region =
+                held.region.as_ref().is_none_or(|at| at.strip_prefix(&site.location).is_some_and(is_within));
             match holding.unique() {
                 Unique::World => true,
                 Unique::Project => same_project,

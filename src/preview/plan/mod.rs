@@ -61,6 +61,7 @@ pub fn plan(old: &[PathBuf], new: &[PathBuf], reading: &Reading, observed: &[Pat
     findings.extend(pruning::lost_xrds(&old, &new));
 
     let pairs = pair(&old, &new, &mut findings);
+    findings.extend(pairs.iter().filter_map(|pair| pruning::unlisted([&old, &new], [pair.0?, pair.1?])));
     let sides = Sides::new(&old.platform, &new.platform, (!observed.is_empty()).then_some(&dump));
     let mut claims: Vec<_> = pairs.par_iter().filter_map(|(old, new)| sides.plan(*old, *new)).collect();
     let strangers = names::strangers(&claims, dump.holdings());
@@ -105,8 +106,8 @@ fn pair<'a>(old: &'a Repository, new: &'a Repository, findings: &mut Vec<Finding
         }
     }
     let file_name = |path: &str| Path::new(path).file_name().map(ToOwned::to_owned);
-    for claim in gone.values().filter(|claim| !old.templates.contains(&claim.place("").file)) {
-        if let Some(template) = new.templates.iter().find(|path| file_name(path) == file_name(&claim.place("").file)) {
+    for claim in gone.values().filter(|claim| !old.templates.contains(claim.file_name())) {
+        if let Some(template) = new.templates.iter().find(|path| file_name(path) == file_name(claim.file_name())) {
             let problem = format!("has become a template, which hides the claim at {}", claim.place(""));
             findings.push(Place::whole(template).says(problem, "take out the {{ }}"));
         }

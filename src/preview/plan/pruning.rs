@@ -1,32 +1,48 @@
 //! What takes claims with it when it is pruned, although they are still in Git.
 
-use std::collections::BTreeSet;
-
 use crate::generate::Group;
 use crate::model::{Field, Scope};
 use crate::preview::repository::Key;
 use crate::preview::{Finding, Located, Repository};
 
 pub fn lost_namespaces(old: &Repository, new: &Repository) -> Vec<Finding> {
-    let in_use: BTreeSet<_> = new.claims.iter().filter_map(|claim| Key::of(claim).namespace).collect();
-    let lost =
-        old.namespaces.iter().filter(|(name, _)| in_use.contains(name.as_str()) && !new.namespaces.contains_key(*name));
-    let remark = Field::claim("metadata.name")
-        .says("is a Namespace that this change removes, and pruning it would delete its claims", "keep it");
-    lost.map(|(_, namespace)| namespace.report(&remark).warning()).collect()
+    let lost = old.namespaces.iter().filter(|(name, _)| !new.namespaces.contains_key(*name));
+    let report = |(name, namespace): (&String, &Located)| {
+        let claims: Vec<_> = new.claims.iter().filter(|claim| Key::of(claim).namespace == Some(name)).collect();
+        let problem = "is a Namespace that this change removes, and pruning it would delete its claims";
+        (!claims.is_empty()).then(|| report(namespace, problem, &claims))
+    };
+    lost.filter_map(report).collect()
 }
 
 /// Its claims may be in other repositories, so it is reported whether or not these files hold any.
 pub fn lost_xrds(old: &Repository, new: &Repository) -> Vec<Finding> {
-    let lost = old.platform.installed.lost_in(&new.platform.installed);
     let report = |((scope, kind), xrd): (&(Scope, String), &Located)| {
-        let is_its = |key: &Key| {
+        let is_its = |key: Key| {
             Group::scope_of(key.group) == *scope && [Some(key.kind), key.kind.strip_prefix('X')].contains(&Some(kind))
         };
-        let claims = new.claims.iter().map(Key::of).filter(is_its).count();
-        let problem =
-            format!("is an XRD that this change removes, and deleting it deletes every {kind}, {claims} of them here");
-        xrd.report(&Field::claim("metadata.name").says(problem, "keep it while there are any")).warning()
+        let claims: Vec<_> = new.claims.iter().filter(|claim| is_its(Key::of(claim))).collect();
+        let count = claims.len();
+        report(
+            xrd,
+            &format!("is an XRD that this change removes, and deleting it deletes every {kind}, {count} of them here"),
+            &claims,
+        )
     };
-    lost.map(report).collect()
+    old.platform.installed.lost_in(&new.platform.installed).map(report).collect()
+}
+
+/// An error only if Argo CD may prune it, and a cloud resource would go with it.
+fn report(lost: &Located, problem: &str, claims: &[&Located]) -> Finding {
+    let options = lost.value["metadata"]["annotations"]["argocd.argoproj.io/sync-options"].as_str().unwrap_or_default();
+    let deletes = claims.iter().any(|claim| claim.value["spec"]["parameters"]["deletionPolicy"] == "Delete");
+    let finding = lost.report(&Field::claim("metadata.name").says(problem, "keep it while there are any"));
+    if deletes && !options.contains("Prune=false") { finding } else { finding.warning() }
+}
+
+/// A claim that is on both sides, and has left its kustomization.
+pub fn unlisted([old, new]: [&Repository; 2], [before, after]: [&Located; 2]) -> Option<Finding> {
+    let problem = "is no longer among a kustomization's resources, so it would be pruned";
+    (old.kustomize.lists(before)? && !new.kustomize.lists(after)?)
+        .then(|| after.place("").says(problem, "list it again, or remove its file to plan its removal"))
 }

@@ -40,6 +40,8 @@ fn ours_stop_at_the_clouds_limit_and_do_not_go_with_the_schema() {
 
     let mut live = Pipeline::claim().conformed();
     live.schemas = Some(Default::default());
+    let mark = &mut live.bench.observed.get_mut("bucket").unwrap()["metadata"]["annotations"];
+    mark.as_object_mut().unwrap().remove("platform.myorg/conformed").unwrap();
     let before = &live.bench.observed["bucket"]["spec"]["forProvider"]["tags"];
     assert_eq!(live.peek().says("SchemaMissing", &["bucket"]).tags("bucket"), before);
 }
@@ -157,4 +159,21 @@ fn every_real_kind_gets_what_its_crd_has_a_place_for() {
     }
     println!("{checked} kinds and versions, {tagged} of them tagged");
     assert!(tagged > 50 && checked > tagged + 50);
+}
+
+#[test]
+fn a_schema_is_asked_for_once_for_each_api_version() {
+    for new in Pipeline::both() {
+        let (first, mut live) = (new.peek(), new.conformed());
+        let again = live.peek();
+        assert_eq!([&first, &again].map(|answer| answer.outcome.requirements.schemas.len()), [1, 0]);
+        assert_eq!(again.says("Conformed", &[]).desired, first.desired);
+        assert!(
+            live.clone().with(|bench| bench.site("tags: {prefix: acme}")).peek().tags("bucket")["acme:id"].is_string()
+        );
+
+        let api_version = &mut live.earlier.get_mut("bucket").unwrap()["apiVersion"];
+        *api_version = api_version.as_str().unwrap().replace("v1beta", "v2beta").into();
+        assert_eq!(live.peek().outcome.requirements.schemas.len(), 1);
+    }
 }

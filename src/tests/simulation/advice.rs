@@ -84,6 +84,10 @@ impl World {
         if let Some(Line::Parameter(name, value)) = Line::after(fix, "write").filter(|_| fix.starts_with("write `")) {
             return vec![Event::Edit(who, name, value)];
         }
+        if let Some(Line::Rule(rule)) = Line::after(fix, "add the rule") {
+            let rules = self.site.settings["rules"].as_array().into_iter().flatten().cloned();
+            return vec![Event::Set("rules".into(), rules.chain([rule]).collect())];
+        }
         if fix.contains("adoption.namespaces") {
             return vec![Event::Set("adoption.namespaces".into(), json!(["*"]))];
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Field, shorten};
 use crate::recipe::{Context, Sourced};
-use crate::schema::text_type;
+use crate::schema::{is_qualified_name, text_type};
 
 text_type!(
     PoolName,
@@ -127,18 +127,8 @@ impl NodePool {
 /// Label prefixes that a kubelet may not give itself, or that the clouds set.
 const RESERVED: [&str; 4] = ["kubernetes.io", "k8s.io", "eks.amazonaws.com", "kubernetes.azure.com"];
 
-/// Kubernetes' rule for a qualified name.
 fn check_key(key: &str, field: &Field, cx: &Context) {
-    let is_word = |word: &str, most: usize, marks: &str| {
-        let is_plain = |c: char| c.is_ascii_alphanumeric();
-        let has_ends = word.starts_with(is_plain) && word.ends_with(is_plain);
-        word.len() <= most && has_ends && word.chars().all(|c| is_plain(c) || marks.contains(c))
-    };
-    let is_domain = |domain: &str| {
-        domain.len() <= 253 && domain == domain.to_lowercase() && domain.split('.').all(|part| is_word(part, 63, "-"))
-    };
-    let (domain, name) = key.split_once('/').map_or((None, key), |(domain, name)| (Some(domain), name));
-    if !domain.is_none_or(is_domain) || !is_word(name, 63, "._-") {
+    if !is_qualified_name(key) {
         let fix = "use up to 63 letters, digits, '.', '_' and '-', after an optional prefix such as example.com/";
         cx.refuse(field, format!("{:?} is not a Kubernetes key", shorten(key, 64)), fix);
     }

@@ -1,0 +1,38 @@
+//! Asking for or composing a kind that is not installed fails the whole reconcile, so schemas are asked for first.
+//! For each one Crossplane downloads and parses a whole API group, so none is asked for once the answer is known.
+
+use std::collections::BTreeMap;
+
+use super::rivals;
+use crate::engine::lookups::Lookups;
+use crate::engine::read::Call;
+use crate::engine::settle::Settled;
+use crate::model::Scope;
+use crate::recipe::Api;
+
+pub struct Installed {
+    /// The recipe's kinds that the cluster lacks.
+    pub missing: Vec<Api>,
+    /// Those in which it has the main one.
+    pub scopes: Vec<Scope>,
+}
+
+/// None until Crossplane has answered.
+pub fn find(call: &Call, settled: &Settled, lookups: &Lookups) -> Option<Installed> {
+    let (service, own) = (&call.entry.service, call.claim.scope());
+    if !call.request.offers_schemas {
+        return Some(Installed { missing: Vec::new(), scopes: vec![own] });
+    }
+    // Rivals are asked for only once nothing is missing.
+    let has = |api: Api, scope| match rivals::were_fetched(call, settled, scope) {
+        true => Some(true),
+        false => lookups.is_installed(&api.crd_name(scope), api.type_ref(scope)),
+    };
+    let apis = service.parts().flat_map(|part| part.apis());
+    let apis: BTreeMap<_, _> = apis.map(|api| ((api.kind, api.service), (api, has(api, own)))).collect();
+    let scopes = Scope::ALL.map(|scope| (scope, has(service.main.api, scope)));
+    let answered = apis.values().all(|(_, has)| has.is_some()) && scopes.iter().all(|(_, has)| has.is_some());
+    let missing = apis.into_values().filter(|(_, has)| *has == Some(false)).map(|(api, _)| api);
+    let scopes = scopes.into_iter().filter(|(_, has)| *has == Some(true)).map(|(scope, _)| scope);
+    answered.then(|| Installed { missing: missing.collect(), scopes: scopes.collect() })
+}
