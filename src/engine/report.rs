@@ -23,6 +23,8 @@ pub fn status(
 ) -> Map<String, Value> {
     let main = call.estate.main();
     let armed = main.map_or(call.claim.is_preview, |main| can_delete(main.document()));
+    // While a claim that has lost its objects waits, nothing else says that its resource exists.
+    let last_id = || call.last_seen().and(call.claim.document.text("status.id"));
     let mut status = json!({
         "cloudName": settled.site.name,
         "provider": settled.site.provider,
@@ -32,7 +34,7 @@ pub fn status(
         "deletionPolicy": if armed { deletion.main } else { DeletionPolicy::Orphan },
         "backstageEntity": settled.profile.entity,
         "endpoint": endpoint,
-        "id": main.filter(|main| main.exists()).and_then(|main| main.id()),
+        "id": main.filter(|main| main.exists()).and_then(|main| main.id()).or_else(last_id),
         "finalSnapshot": final_snapshot.filter(|_| deletion.wanted == DeletionPolicy::Delete),
     });
     drop_nulls(&mut status);

@@ -20,16 +20,22 @@ pub fn is_kustomization(file: &str) -> bool {
     ["kustomization.yaml", "kustomization.yml", "Kustomization"].iter().any(|name| Path::new(file).ends_with(name))
 }
 
-/// The files that kustomizations list as resources. None if there is no kustomization.
-pub struct Kustomize(Option<BTreeSet<PathBuf>>);
+/// A kustomization is known by its folder's path within the repository.
+#[derive(Default)]
+pub struct Kustomize {
+    /// Whether no other includes it.
+    is_root: BTreeMap<PathBuf, bool>,
+    /// The kustomizations that build from each file.
+    builders: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+}
 
 impl Kustomize {
     /// Takes the kustomizations out of `documents`, and their patches, which would pass for claims.
-    pub fn take(documents: &mut Vec<Located>, ours: &Ours, findings: &mut Vec<Finding>) -> Self {
+    pub fn take(documents: &mut Vec<Located>, top: &Path, ours: &Ours, findings: &mut Vec<Finding>) -> Self {
         let all = documents.extract_if(.., |located| is_kustomization(located.file_name()));
         let all: BTreeMap<PathBuf, Located> = all.filter_map(|own| Some((beside(&own, ".")?, own))).collect();
         if all.is_empty() {
-            return Self(None);
+            return Self::default();
         }
         let is_ours = |object: &Value| {
             matches!(ours.judge(object), Verdict::Claim)
@@ -49,10 +55,11 @@ impl Kustomize {
             objects.entry(path).or_default().push(&own.value);
         }
 
-        let mut listed = BTreeSet::new();
+        let (graph, mut kustomize) = (Graph::of(&all), Self::default());
+        let top = top.canonicalize().unwrap_or_default();
         for (folder, own) in &all {
-            let reached = reach(folder, &all);
-            let within: Vec<&Value> = reached.iter().filter_map(|path| objects.get(path)).flatten().copied().collect();
+            let reached = graph.reach(folder);
+            let within: Vec<&Value> = reached.iter().filter_map(|path| objects.get(*path)).flatten().copied().collect();
             let is_patch_of_ours = |patch: &Value| {
                 let inline =
                     patch["patch"].as_str().or(patch.as_str()).and_then(|text| serde_saphyr::from_multiple(text).ok());
@@ -64,14 +71,26 @@ impl Kustomize {
             let (problem, fix) = ("may change a claim, the settings or a Composition, and is not applied here", FIX);
             findings
                 .extend(patching.chain(edits(&own.value, &within)).map(|field| own.report(&field.says(problem, fix))));
-            listed.extend(reached);
+            let name = folder.strip_prefix(&top).unwrap_or(folder);
+            kustomize.is_root.insert(name.into(), !graph.included.contains(folder));
+            for file in reached.into_iter().filter(|path| objects.contains_key(*path)) {
+                kustomize.builders.entry(file.clone()).or_default().insert(name.into());
+            }
         }
-        Self(Some(listed))
+        kustomize
     }
 
-    /// None where nothing is built by Kustomize.
-    pub fn lists(&self, object: &Located) -> Option<bool> {
-        Some(self.0.as_ref()?.contains(&path_of(object)?))
+    /// Whether a root that built `before` is there `later`, and does not build `after`.
+    pub fn drops(&self, before: &Located, later: &Self, after: &Located) -> bool {
+        let mut roots =
+            self.builders_of(before).into_iter().flatten().filter(|name| self.is_root.get(*name) == Some(&true));
+        roots.any(|root| {
+            later.is_root.contains_key(root) && later.builders_of(after).is_none_or(|all| !all.contains(root))
+        })
+    }
+
+    fn builders_of(&self, object: &Located) -> Option<&BTreeSet<PathBuf>> {
+        (!self.builders.is_empty()).then(|| self.builders.get(&path_of(object)?))?
     }
 }
 
@@ -89,19 +108,46 @@ fn items<'a>(object: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> +
     object[list].as_array().into_iter().flatten()
 }
 
-/// The paths that a folder's kustomization builds from. A component also edits those of whatever includes it.
-fn reach(folder: &Path, all: &BTreeMap<PathBuf, Located>) -> BTreeSet<PathBuf> {
-    let listed = |own: &Located, list| -> Vec<PathBuf> {
-        items(&own.value, list).filter_map(|path| beside(own, path.as_str()?)).collect()
-    };
-    let includers = all.iter().filter(|(_, own)| listed(own, "components").iter().any(|path| path == folder));
-    let mut left: Vec<PathBuf> = includers.map(|(includer, _)| includer.clone()).chain([folder.into()]).collect();
-    let mut reached = BTreeSet::new();
-    while let Some(path) = left.pop() {
-        if let Some(own) = all.get(&path).filter(|_| !reached.contains(&path)) {
-            left.extend(["resources", "bases", "components"].into_iter().flat_map(|list| listed(own, list)));
+/// What each folder's kustomization lists, by real path.
+#[derive(Default)]
+struct Graph {
+    lists: Edges,
+    /// Of each component.
+    includers: Edges,
+    included: BTreeSet<PathBuf>,
+}
+
+type Edges = BTreeMap<PathBuf, Vec<PathBuf>>;
+
+impl Graph {
+    fn of(all: &BTreeMap<PathBuf, Located>) -> Self {
+        let mut graph = Self::default();
+        for (folder, own) in all {
+            for list in ["resources", "bases", "components"] {
+                for path in items(&own.value, list).filter_map(|path| beside(own, path.as_str()?)) {
+                    if list == "components" {
+                        graph.includers.entry(path.clone()).or_default().push(folder.clone());
+                    }
+                    graph.included.insert(path.clone());
+                    graph.lists.entry(folder.clone()).or_default().push(path);
+                }
+            }
         }
-        reached.insert(path);
+        graph
+    }
+
+    /// The paths that a kustomization builds from. A component also edits those of whatever includes it.
+    fn reach<'a>(&'a self, folder: &'a PathBuf) -> BTreeSet<&'a PathBuf> {
+        follow(&self.lists, follow(&self.includers, [folder]))
+    }
+}
+
+fn follow<'a>(edges: &'a Edges, from: impl IntoIterator<Item = &'a PathBuf>) -> BTreeSet<&'a PathBuf> {
+    let (mut left, mut reached) = (Vec::from_iter(from), BTreeSet::new());
+    while let Some(path) = left.pop() {
+        if reached.insert(path) {
+            left.extend(edges.get(path).into_iter().flatten());
+        }
     }
     reached
 }

@@ -1,7 +1,7 @@
 //! What a repository holds of ours: claims, their Namespaces, the settings and the site's own Compositions.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -119,7 +119,12 @@ impl Repository {
                 Err((_, broken)) => findings.push(broken.finding),
             }
         }
-        let kustomize = Kustomize::take(&mut documents, &ours, &mut findings);
+        let kustomize = Kustomize::take(
+            &mut documents,
+            paths.first().map_or(Path::new(""), PathBuf::as_path),
+            &ours,
+            &mut findings,
+        );
         let mut installed = Installed::default();
         let is_partial = findings.iter().any(Finding::is_error);
         for located in documents {

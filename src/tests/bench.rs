@@ -43,6 +43,8 @@ pub struct Bench {
     /// Other objects in the cluster.
     pub cluster: Vec<Value>,
     pub provider_installed: bool,
+    /// What Crossplane 2.4 hands to every call of a reconcile, because the last one required it.
+    pub seeds: crate::model::Requirements,
     /// Off where a status holds what no API server would admit, since a recipe may repeat it.
     pub checks_crds: bool,
     /// How many calls the last reconcile took.
@@ -80,6 +82,7 @@ impl Bench {
             published,
             cluster,
             provider_installed: true,
+            seeds: Default::default(),
             checks_crds: true,
             calls: 0,
             draws: 0,
@@ -169,7 +172,9 @@ impl Bench {
     pub fn reconcile(&mut self) -> Answer {
         let mut required = Default::default();
         for call in 1..=6 {
-            let request = self.request(&required);
+            let mut request = self.request(&required);
+            let seeded = self.request(&self.seeds).required;
+            request.required = seeded.into_iter().chain(request.required).collect();
             self.draws = self.draws.wrapping_add(1);
             let draw = self.draws;
             let outcome = compose(&request, &mut |bytes| {

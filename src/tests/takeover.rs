@@ -232,9 +232,27 @@ fn with_every_object_lost_a_changed_setting_makes_no_twin() {
         .live();
     lost.xr["status"] = lost.peek().0.status.into();
     lost.observed.clear();
+    let mut waiting = lost.clone();
+    waiting.provider_installed = false;
+    lost.xr["status"] = waiting.peek().waits("ProviderMissing", &[]).0.status.clone().into();
     lost.clone()
         .site("gcp: {project: other-project, providerConfig: a}")
         .peek()
         .sends("instance", "project: first-project");
     lost.site("gcp: {providerConfig: b}").peek().refused(&["made with a", "gcp: {providerConfig: a}"]);
+}
+
+#[test]
+fn what_the_last_reconcile_required_neither_misleads_nor_unsettles_the_next() {
+    let mut renamed = rds("").site("naming: {prefix: new-}");
+    renamed.seeds = renamed.reconcile().0.requirements;
+    renamed.seeds.resources.retain(|key, _| key.starts_with("rivals/"));
+    renamed.observed.clear();
+    renamed.cluster.extend(rds("").site("").live().observed.remove("instance"));
+    assert_eq!(renamed.peek().cloud_name(), "orders");
+
+    let mut moved = Bench::on("gcp", "StorageBucket", "bucketName: logs");
+    moved.seeds = Bench::on("aws", "StorageBucket", "bucketName: logs").peek().0.requirements;
+    moved.provider_installed = false;
+    assert!(moved.peek().waits("ProviderMissing", &[]).0.requirements.resources.is_empty());
 }

@@ -49,8 +49,9 @@ fn whatever_changes_an_object_of_ours_is_an_error() {
         overlay(lines).run("check .").says(1, &["dev/Kustomization:2:", "is not applied here", "1 error"]);
     }
     let with_component = overlay("components: [../shared]");
-    with_component.write("shared/kustomization.yaml", format!("kind: Component\n{}", targeting("name: logs")));
-    with_component.run("check .").says(1, &["shared/kustomization.yaml:2: patches[0]"]);
+    with_component.write("shared/kustomization.yaml", "kind: Component\ncomponents: [../inner]");
+    with_component.write("inner/kustomization.yaml", format!("kind: Component\n{}", targeting("name: logs")));
+    with_component.run("check .").says(1, &["inner/kustomization.yaml:2: patches[0]"]);
 }
 
 #[test]
@@ -84,4 +85,13 @@ fn a_claim_that_leaves_the_resources_is_refused() {
     ]);
     folder.run("plan old new").says(1, &["new/logs.yaml:1: is no longer among a kustomization's resources"]);
     folder.run("plan old old").says(0, &["1 unchanged"]);
+
+    let (old, new) = ("resources: [../base]", "resources: []");
+    let overlays = Folder::with(&[("old/dev/kustomization.yaml", old), ("new/dev/kustomization.yaml", new)]);
+    for side in ["old", "new"] {
+        overlays.write(&format!("{side}/base/logs.yaml"), &logs);
+        overlays.write(&format!("{side}/base/kustomization.yaml"), "resources: [logs.yaml]");
+    }
+    overlays.run("plan old new").says(1, &["new/base/logs.yaml:1: is no longer among"]);
+    overlays.run("plan new old").says(0, &["1 unchanged"]);
 }

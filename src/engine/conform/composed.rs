@@ -76,7 +76,8 @@ impl<'a> Composed<'a> {
         let is_built_in = !wanted.group().contains('.') || wanted.group().ends_with(".k8s.io");
         let api_version = wanted.text("apiVersion").unwrap_or_default();
         let known = observed.and_then(Mark::of).and_then(|mark| mark.layout);
-        let known = known.filter(|layout| layout.api_version == api_version);
+        // A kind that cannot be orphaned may gain a policy in any release.
+        let known = known.filter(|layout| layout.api_version == api_version && layout.switch != Switch::None);
         let schema = (request.offers_schemas && !is_exempt && !is_built_in && known.is_none()).then(|| {
             let of = TypeRef { api_version: api_version.into(), kind: wanted.kind().into() };
             lookups.schema(&format!("{api_version}/{}", wanted.kind()), of)?

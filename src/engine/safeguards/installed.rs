@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use super::rivals;
 use crate::engine::lookups::Lookups;
 use crate::engine::read::Call;
-use crate::engine::settle::Settled;
 use crate::model::Scope;
 use crate::recipe::Api;
 
@@ -18,13 +17,13 @@ pub struct Installed {
 }
 
 /// None until Crossplane has answered.
-pub fn find(call: &Call, settled: &Settled, lookups: &Lookups) -> Option<Installed> {
+pub fn find(call: &Call, lookups: &Lookups) -> Option<Installed> {
     let (service, own) = (&call.entry.service, call.claim.scope());
     if !call.request.offers_schemas {
         return Some(Installed { missing: Vec::new(), scopes: vec![own] });
     }
     // Rivals are asked for only once nothing is missing.
-    let has = |api: Api, scope| match rivals::were_fetched(call, settled, scope) {
+    let has = |api: Api, scope| match rivals::were_fetched(call, scope) {
         true => Some(true),
         false => lookups.is_installed(&api.crd_name(scope), api.type_ref(scope)),
     };

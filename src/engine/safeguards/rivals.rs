@@ -10,7 +10,7 @@ use crate::engine::read::Call;
 use crate::engine::record::{Record, Site};
 use crate::engine::settle::Settled;
 use crate::model::{Document, Observed, Scope, Target};
-use crate::recipe::Named;
+use crate::recipe::{Api, Named};
 
 pub enum Rival<'a> {
     Unknown,
@@ -18,13 +18,15 @@ pub enum Rival<'a> {
     Ahead(&'a Document),
 }
 
-fn requirement(scope: Scope, hash: &str) -> String {
-    format!("rivals/{}/{hash}", scope.as_str())
+fn requirements_of(api: Api, scope: Scope) -> String {
+    format!("rivals/{}/", api.crd_name(scope))
 }
 
-/// In an earlier call of this reconcile or, where Crossplane seeds requirements, of the last one.
-pub fn were_fetched(call: &Call, settled: &Settled, scope: Scope) -> bool {
-    call.request.required.contains_key(&requirement(scope, &name_hash(&call.entry.service, &settled.site)))
+/// In an earlier call of this reconcile or, where Crossplane seeds requirements, of the last one. Any name counts,
+/// since the name may change from call to call.
+pub fn were_fetched(call: &Call, scope: Scope) -> bool {
+    let mut starts = call.entry.service.main.apis().map(|api| requirements_of(api, scope));
+    starts.any(|start| call.request.required.keys().any(|key| key.starts_with(&start)))
 }
 
 pub fn find<'a>(call: &Call, settled: &Settled, scopes: &[Scope], lookups: &Lookups<'a>) -> Rival<'a> {
@@ -32,7 +34,7 @@ pub fn find<'a>(call: &Call, settled: &Settled, scopes: &[Scope], lookups: &Look
     let api = settled.main_api(call);
     let ask = |scope: &Scope| {
         let target = Target::Labelled { key: NAME_LABEL, value: hash.clone() };
-        lookups.resources(&requirement(*scope, &hash), api.type_ref(*scope), target)
+        lookups.resources(&(requirements_of(api, *scope) + &hash), api.type_ref(*scope), target)
     };
     // Collected first, so that every scope is asked for in the same answer.
     let answers: Vec<_> = scopes.iter().map(ask).collect();

@@ -102,7 +102,7 @@ pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings
 /// The verdict, if what is in the cluster already decides it.
 fn look_at_cluster<'a>(call: &'a Call, settled: &Settled, listed: bool, lookups: &Lookups) -> Option<Verdict<'a>> {
     let (claim, api) = (&call.claim, settled.main_api(call));
-    let Some(Installed { missing, scopes }) = installed::find(call, settled, lookups) else {
+    let Some(Installed { missing, scopes }) = installed::find(call, lookups) else {
         return Some(Verdict::asking());
     };
     if !missing.is_empty() {

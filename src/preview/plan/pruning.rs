@@ -43,6 +43,7 @@ fn report(lost: &Located, problem: &str, claims: &[&Located]) -> Finding {
 /// A claim that is on both sides, and has left its kustomization.
 pub fn unlisted([old, new]: [&Repository; 2], [before, after]: [&Located; 2]) -> Option<Finding> {
     let problem = "is no longer among a kustomization's resources, so it would be pruned";
-    (old.kustomize.lists(before)? && !new.kustomize.lists(after)?)
+    old.kustomize
+        .drops(before, &new.kustomize, after)
         .then(|| after.place("").says(problem, "list it again, or remove its file to plan its removal"))
 }

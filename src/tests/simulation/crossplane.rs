@@ -29,6 +29,8 @@ pub struct Composite {
     /// The cluster's revision at the start of its last reconcile.
     pub reconciled_at: Option<u64>,
     created: String,
+    /// What the last answer required. None in every other XR, as under a Crossplane that does not seed.
+    seeds: Option<Requirements>,
 }
 
 /// What the last reconcile showed the claim's author.
@@ -49,9 +51,11 @@ pub struct Answer {
 impl Composite {
     pub fn new(who: Who, cluster: &mut Cluster) -> Self {
         cluster.stir();
+        let uid = cluster.new_uid();
         Self {
             who,
-            uid: cluster.new_uid(),
+            seeds: uid.bytes().last().filter(|last| last % 2 == 1).map(|_| Requirements::default()),
+            uid,
             status: json!({}),
             references: BTreeMap::new(),
             connection: BTreeMap::new(),
@@ -64,10 +68,17 @@ impl Composite {
     pub fn reconcile(&mut self, claim: &Claim, site: &Site, cluster: &mut Cluster, random: &mut Random) {
         self.reconciled_at = Some(cluster.revision);
         let mut request = self.observe(claim, site, cluster);
+        let seeds = self.seeds.iter().flat_map(|seeds| &seeds.resources);
+        for (key, selector) in seeds.filter(|(_, selector)| site.is_installed(&selector.of.api_version)) {
+            request.required.entry(key.clone()).or_insert_with(|| select(cluster, selector));
+        }
         let (outcome, calls) = match run_pipeline(&mut request, site, cluster, random) {
             Ok(answered) => answered,
             Err(error) => return self.answer = Answer { error: Some(error), ..Answer::default() },
         };
+        if let Some(seeds) = self.seeds.as_mut().filter(|_| !outcome.fatal) {
+            *seeds = outcome.requirements.clone();
+        }
         let Outcome { resources, status, connection, unready, conditions, problems, notes, fatal, .. } = outcome;
         let wait = conditions.iter().find(|condition| condition.kind == "CloudSynced" && !condition.holds).cloned();
         let mut answer = Answer { problems, notes, wait, calls, ready: self.answer.ready, ..Answer::default() };
@@ -185,13 +196,13 @@ fn run_pipeline(
     cluster: &Cluster,
     random: &mut Random,
 ) -> Result<(Outcome, usize), String> {
-    let mut asked = Requirements::default();
+    let (mut asked, given) = (Requirements::default(), request.required.clone());
     for calls in 1..=MOST_CALLS {
         let mut outcome = function::call(request, random);
         if outcome.fatal || outcome.requirements == asked {
             return Ok((outcome, calls));
         }
-        request.required.retain(|key, _| !asked.resources.contains_key(key));
+        request.required = given.clone();
         asked = std::mem::take(&mut outcome.requirements);
         for (key, selector) in &asked.resources {
             if !site.is_installed(&selector.of.api_version) {

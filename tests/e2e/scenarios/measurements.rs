@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::sync::mpsc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use function_sdk_rust::proto::v1::function_runner_service_server::FunctionRunnerService;
@@ -83,9 +83,20 @@ pub fn a_fleet(cluster: &Cluster) -> Result<()> {
     let list = json!({"apiVersion": "v1", "kind": "List", "items": manifests});
     kubectl("create --filename -").run_with(&list.to_string())?;
     eprintln!("e2e: applied {CLAIMS} claims in {} s", started.elapsed().as_secs());
-    for manifest in &manifests {
-        let is_ready = |claim: Value| claim.condition("Ready", "True").map(drop);
-        wait::until("every claim is Ready", || is_ready(cluster.api.get(manifest)?))?;
+    // A small machine takes longer than one wait allows, so each wait is for the next claim to turn Ready.
+    while !manifests.is_empty() {
+        let waiting = manifests.len();
+        wait::until("another claim is Ready", || {
+            let ready = kubectl(&format!("get claim,composite --all-namespaces --output"))
+                .arg(r#"jsonpath={range .items[*]}{.metadata.name}={.status.conditions[?(@.type=="Ready")].status} {end}"#)
+                .run()?;
+            manifests.retain(|claim| !ready.split(' ').any(|state| state == format!("{}=True", claim.name())));
+            ensure!(manifests.len() < waiting, "{waiting} are not");
+            Ok(())
+        })?;
+        eprintln!("e2e: {} are Ready after {} s", CLAIMS - manifests.len(), started.elapsed().as_secs());
+        // Listing them all is work for the API server too.
+        std::thread::sleep(Duration::from_secs(if manifests.is_empty() { 0 } else { 20 }));
     }
     let metrics = cluster.api.fetch("http://127.0.0.1:18080/metrics")?;
     let (events, opened) =
