@@ -243,7 +243,9 @@ impl<'a> Assembly<'a> {
     fn drop_with(&mut self, key: &str, deletes: bool) {
         self.handled.insert(key.into());
         let Some(held) = self.call.estate.held.get(key) else { return };
-        if can_delete(held.document()) != deletes {
+        // Crossplane deletes only what the XR lists, so a recovered grant is composed once more.
+        let is_unlisted = !self.call.request.observed.contains_key(held.key);
+        if can_delete(held.document()) != deletes || (deletes && is_unlisted) {
             let mut resource = repeat(held.document());
             let policy = if deletes { DeletionPolicy::Delete } else { DeletionPolicy::Orphan };
             self.set_policy(&mut resource, key, policy);

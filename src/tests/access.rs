@@ -144,3 +144,17 @@ fn guardrails_bind_new_principals() {
     live.clone().ask(&access(&[(&theirs, "readwrite")])).peek().refused(&["999999999999"]);
     live.ask(&access(&[(&another, "read")])).peek().refused(&["spec.parameters.access: ", "888888888888"]);
 }
+
+#[test]
+fn a_grant_that_was_removed_while_the_xr_had_lost_its_references_is_still_revoked() {
+    let access = "access: [{principal: app@my-project.iam.gserviceaccount.com, level: read}]";
+    let mut restored = Bench::on("gcp", "StorageBucket", access).live();
+    let grant = restored.observed.keys().find(|key| key.starts_with("grant")).unwrap().clone();
+    for (key, mut object) in std::mem::take(&mut restored.observed) {
+        object["metadata"]["annotations"]["crossplane.io/composition-resource-name"] = key.into();
+        restored.cluster.push(object);
+    }
+    let mut restored = restored.ask("access: []");
+    assert_eq!(restored.reconcile().deleting(), [&grant]);
+    assert!(!restored.reconcile().keys().contains(&grant.as_str()));
+}
