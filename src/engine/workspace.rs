@@ -72,6 +72,10 @@ pub fn prevents_destroy(workspace: &Document) -> bool {
     workspace.text("spec.forProvider.module").is_some_and(|text| text.contains(PREVENTS))
 }
 
+pub fn allows_destroy(workspace: &Document) -> bool {
+    workspace.text("spec.forProvider.module").is_some_and(|text| text.contains(ALLOWS))
+}
+
 /// Whether the spec is in force. The provider applies it before it reports.
 pub fn is_applied(workspace: &Document) -> bool {
     workspace.current_condition("Synced").is_some_and(|synced| synced["status"] == "True")

@@ -203,9 +203,16 @@ fn a_pool_that_was_only_probed_is_dropped_without_the_power_to_delete() {
         let two = "nodePools: [{name: web, minNodes: 1, maxNodes: 3}, {name: typo, minNodes: 1, maxNodes: 3}]";
         let mut bench = bench.live().ask(two);
         assert_eq!(bench.reconcile().resource("pool-typo")["spec"]["managementPolicies"], json!(["Observe"]));
-        let mut bench = bench.finding("pool-typo", &json!({"id": "theirs"})).ask(&web(""));
+        let found = bench.finding("pool-typo", &json!({"id": "theirs"}));
+        let mut bench = found.clone().ask(&web(""));
         assert!(bench.reconcile().deleting().is_empty());
         assert_eq!(pools(&bench), ["web"]);
+
+        // Nor does it keep a claim that lists no pools from turning Ready.
+        let mut unlisted = bench.clone();
+        unlisted.observed.insert("pool-typo".into(), found.observed["pool-typo"].clone());
+        unlisted.xr["spec"]["parameters"].as_object_mut().unwrap().remove("nodePools");
+        assert!(unlisted.reconcile().is_ready());
     }
 }
 

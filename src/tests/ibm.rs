@@ -73,6 +73,9 @@ fn protection_is_lifted_before_delete_is_armed_and_comes_back_under_a_refusal() 
         assert!(is_protected(&live.peek()));
         let lifting = live.ask("deletionPolicy: Delete");
         assert!(!is_protected(&lifting.peek()) && lifting.peek().deleting().is_empty());
+        let mut lifted = lifting.clone();
+        lifted.reconcile();
+        assert!(is_protected(&lifted.ask("deletionPolicy: Orphan, misspelt: 1").peek()));
         let armed = lifting.live();
         assert_eq!(armed.peek().deleting(), [KEY]);
         let taken_back = armed.ask("deletionPolicy: Orphan, misspelt: 1").peek();

@@ -74,7 +74,12 @@ pub fn drafts<'a>(
         Some(new) => (format!("{} is not ready", new.name), "it is deleted once every listed pool is"),
         None => return drafts,
     };
-    let held = cx.live.keys().filter_map(|key| key.strip_prefix(KEY)?.strip_prefix('-'));
+    // One that was only probed would keep the claim from ever being Ready.
+    let held = cx
+        .live
+        .iter()
+        .filter(|(_, live)| asked || !live.is_probe)
+        .filter_map(|(key, _)| key.strip_prefix(KEY)?.strip_prefix('-'));
     let old: Vec<&str> = held.filter(|name| drafts.iter().all(|draft| draft.name != *name)).collect();
     for name in old {
         cx.note(&field, format!("the pool {name} is not listed, and still runs because {why}"), fix);

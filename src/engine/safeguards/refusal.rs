@@ -6,7 +6,7 @@ use crate::conventions::{DeletionPolicy, Role};
 use crate::engine::estate::{Held, can_delete};
 use crate::engine::objects::{mask, repeat, set_guards, set_policy};
 use crate::engine::read::Call;
-use crate::engine::report;
+use crate::engine::{report, workspace};
 use crate::model::{Desired, Diagnostic, Outcome, Request};
 
 pub fn refuse(request: &Request, call: Option<&Call>, problems: Vec<Diagnostic>) -> Outcome {
@@ -31,6 +31,7 @@ fn disarm(call: &Call) -> Option<Outcome> {
     let is_exposed = |key: &str, held: &Held| {
         let mut guards = service.part(key).into_iter().flat_map(|part| part.guards);
         can_delete(held.document())
+            || workspace::allows_destroy(held.document())
             || guards.any(|guard| held.as_live().spec(guard.path).is_some_and(|on| *on != guard.on))
     };
     let needed = deletion::resolve(call, name) == DeletionPolicy::Orphan

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use function_sdk_rust::proto::v1::function_runner_service_server::FunctionRunnerService;
 use function_sdk_rust::proto::v1::{RunFunctionRequest, RunFunctionResponse};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::harness::object::{Object, read_yaml};
 use crate::harness::process::{Run, kubectl};
