@@ -15,8 +15,8 @@ use crate::server::Server;
 
 /// Ten times the request may cost this many times as much, and still count as linear.
 const LINEAR: f64 = 15.0;
-/// After the first tenth of a soak, resident memory may grow by this many MiB.
-const FLAT: f64 = 1.0;
+/// How many MiB the mean of a soak's second half may be above that of its first. Single readings differ by one.
+const FLAT: f64 = 0.5;
 const CALLERS: usize = 100;
 
 type Grow = fn(&mut Value, usize);
@@ -75,7 +75,7 @@ pub async fn soak(ours: &Path, calls: usize) -> Result<()> {
     let server = Server::start(ours).await?;
     let mix = mix(&server).await?;
     println!("| Calls | Resident memory, MiB |\n| ---: | ---: |");
-    let mut first = None;
+    let mut readings = Vec::new();
     for tenth in 1..=10 {
         let mut tasks = JoinSet::new();
         for caller in 0..CALLERS {
@@ -93,8 +93,10 @@ pub async fn soak(ours: &Path, calls: usize) -> Result<()> {
         tasks.join_all().await.into_iter().collect::<Result<()>>()?;
         let resident = server.resident_mib()?;
         println!("| {} | {resident:.1} |", calls / 10 * tenth);
-        ensure!(resident - *first.get_or_insert(resident) < FLAT, "memory grows");
+        readings.push(resident);
     }
+    let [early, late] = [&readings[..5], &readings[5..]].map(|half| half.iter().sum::<f64>() / 5.0);
+    ensure!(late - early < FLAT, "memory grows, from {early:.1} to {late:.1} MiB");
     Ok(())
 }
 

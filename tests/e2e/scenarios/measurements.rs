@@ -87,7 +87,7 @@ pub fn a_fleet(cluster: &Cluster) -> Result<()> {
     while !manifests.is_empty() {
         let waiting = manifests.len();
         wait::until("another claim is Ready", || {
-            let ready = kubectl(&format!("get claim,composite --all-namespaces --output"))
+            let ready = kubectl("get claim,composite --all-namespaces --output")
                 .arg(r#"jsonpath={range .items[*]}{.metadata.name}={.status.conditions[?(@.type=="Ready")].status} {end}"#)
                 .run()?;
             manifests.retain(|claim| !ready.split(' ').any(|state| state == format!("{}=True", claim.name())));
