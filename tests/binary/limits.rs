@@ -101,9 +101,9 @@ async fn large_requests_at_once_are_answered_or_told_to_come_again() {
 #[tokio::test]
 async fn the_call_after_1024_is_refused_and_one_connection_queues_instead() {
     let (server, mut open) = (capped(), Vec::new());
-    for _ in 0..41 {
+    for _ in 0..205 {
         let channel = plain(&server).await;
-        for _ in 0..25 {
+        for _ in 0..5 {
             open.push(HalfCall::start(channel.clone(), 100).await);
         }
     }
