@@ -54,8 +54,9 @@ impl Server {
         self.mib("VmHWM:")
     }
 
-    pub fn resident_mib(&self) -> Result<f64> {
-        self.mib("VmRSS:")
+    /// Without the binary's own pages, which the kernel takes back as it likes.
+    pub fn heap_mib(&self) -> Result<f64> {
+        self.mib("RssAnon:")
     }
 
     fn mib(&self, name: &str) -> Result<f64> {

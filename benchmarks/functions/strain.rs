@@ -74,7 +74,7 @@ fn with_grants(request: &mut Value, times: usize) {
 pub async fn soak(ours: &Path, calls: usize) -> Result<()> {
     let server = Server::start(ours).await?;
     let mix = mix(&server).await?;
-    println!("| Calls | Resident memory, MiB |\n| ---: | ---: |");
+    println!("| Calls | Anonymous memory, MiB |\n| ---: | ---: |");
     let mut readings = Vec::new();
     for tenth in 1..=10 {
         let mut tasks = JoinSet::new();
@@ -91,9 +91,9 @@ pub async fn soak(ours: &Path, calls: usize) -> Result<()> {
             });
         }
         tasks.join_all().await.into_iter().collect::<Result<()>>()?;
-        let resident = server.resident_mib()?;
-        println!("| {} | {resident:.1} |", calls / 10 * tenth);
-        readings.push(resident);
+        let heap = server.heap_mib()?;
+        println!("| {} | {heap:.1} |", calls / 10 * tenth);
+        readings.push(heap);
     }
     let [early, late] = [&readings[..5], &readings[5..]].map(|half| half.iter().sum::<f64>() / 5.0);
     ensure!(late - early < FLAT, "memory grows, from {early:.1} to {late:.1} MiB");
