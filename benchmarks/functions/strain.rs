@@ -27,7 +27,7 @@ pub async fn scale(ours: &Path) -> Result<()> {
         " ---: |".repeat(4)
     );
     let ways: [(&str, Grow, &[usize]); 2] =
-        [("other steps' resources", with_other_steps, &[1, 10, 100, 400]), ("grants", with_grants, &[1, 10, 100])];
+        [("other steps' resources", with_other_steps, &[1, 10, 100, 400]), ("grants", with_grants, &[1, 10])];
     for (way, grow, steps) in ways {
         let mut earlier: Option<[f64; 3]> = None;
         for &times in steps {
