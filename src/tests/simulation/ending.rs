@@ -134,11 +134,17 @@ impl World {
             && Who::ALL.into_iter().filter_map(|other| self.managed(other)).any(is_namesake)
     }
 
+    /// A Workspace sees only its own state, so it keeps failing to create what exists, and holds the name meanwhile.
+    fn is_being_created_in_vain(&self, address: &Address) -> bool {
+        let tries = |who| self.main_object(who).is_some_and(manages) && self.wanted(who).as_ref() == Some(address);
+        address.kind.is_workspace() && Who::ALL.into_iter().any(|who| tries(who) && self.managed(who).is_none())
+    }
+
     /// Why it is right that the claim waits: its name is taken, by a resource that it has no leave to adopt.
     fn obstacle(&self, who: Who) -> Option<Milestone> {
         let address = self.wanted(who)?;
         let resource = self.cloud.resources().get(&address)?;
-        let is_held = self.is_managed(&address);
+        let is_held = self.is_managed(&address) || self.is_being_created_in_vain(&address);
         let is_in_reach = self.main_object(who).is_none_or(|probe| self.cloud.resolve(&probe.body).is_some());
         let adopts = self.claim(who).annotation(ADOPT).is_some() && !is_terraforms(&address, resource);
         let milestone =
