@@ -84,9 +84,9 @@ impl<'a> Draft<'a> {
     /// A parameter that the cloud cannot change.
     pub fn fixed<T: Serialize + DeserializeOwned + PartialEq>(&mut self, path: &'static str, wanted: Sourced<T>) -> T {
         let live = self.read(path);
-        // An edit during a retried creation reaches the spec alone. A report that has the tags is a whole
-        // one, so what it lacks is unset.
-        let is_whole = |live: Live| self.part.tags_at.is_some_and(|tags| live.actual(tags).is_some());
+        // An edit during a retried creation reaches the spec alone, and a Workspace's probe has the claim's wishes
+        // there. A report that has the tags, or a module's variables, is a whole one, so what it lacks is unset.
+        let is_whole = |live: Live| self.part.tags_at.into_iter().chain(["varmap"]).any(|at| live.actual(at).is_some());
         let is_unset = self.live.is_some_and(|live| is_whole(live) && live.actual(path).is_none());
         self.cx.settle.fix(wanted, T::deserialize(&Value::Null).ok().filter(|_| is_unset).or(live))
     }

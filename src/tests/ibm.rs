@@ -167,6 +167,17 @@ fn another_claims_state_is_taken_only_by_adoption() {
 }
 
 #[test]
+fn a_state_without_tags_is_not_given_a_key() {
+    for entry in entries().filter(|entry| entry.schema.properties().contains_key("kmsKey")) {
+        let mut state = Bench::of(entry, false).live().observed[KEY]["status"]["atProvider"].clone();
+        state["outputs"]["varmap"].as_object_mut().unwrap().remove("tags").unwrap();
+        let adopter = Bench::of(entry, false).annotated("adopt", "orders").site("adoption: {namespaces: ['*']}");
+        let keyed = adopter.ask(&format!("deletionPolicy: Delete, kmsKey: '{KMS_KEY}'"));
+        keyed.finding(KEY, &state).peek().refused(&["kmsKey: cannot change"]);
+    }
+}
+
+#[test]
 fn a_claim_in_another_account_does_not_hold_a_buckets_name() {
     for (config, reason) in [("ibm", "NameInUse"), ("other", "Probing")] {
         let site = format!("ibm: {{providerConfig: {config}}}");
