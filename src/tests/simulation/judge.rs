@@ -137,6 +137,11 @@ impl Judge {
         self.tenure(xr).pools.forget();
     }
 
+    /// A probe was applied over a managed resource that was about to delete this.
+    pub fn spared(&mut self, xr: &str, address: &Address) {
+        self.tenure(xr).pools.spare(address);
+    }
+
     pub fn pools(&self, xr: &str) -> &Ledger {
         &self.tenures[xr].pools
     }

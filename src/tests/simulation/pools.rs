@@ -42,6 +42,11 @@ impl Ledger {
         self.made.clear();
     }
 
+    /// Listed again before its deletion began, a pool is nobody's until its probe has found it.
+    pub fn spare(&mut self, pool: &Address) {
+        self.made.remove(pool);
+    }
+
     /// Whether the claim itself has left this pool out of a list. The list may have changed again since.
     pub fn may_delete(&self, pool: &Address) -> bool {
         self.lists.iter().any(|list| !list.contains(&pool.name))

@@ -19,6 +19,10 @@ use super::{function, lifetime};
 /// More than any chain of gates needs. A world still moving after so many is in a hot loop.
 const MOST_ROUNDS: usize = 30;
 
+fn is_deleting(object: &Object) -> bool {
+    object.is_terminating() && allows(&object.body, Action::Delete)
+}
+
 pub struct World {
     pub site: Site,
     pub claims: [Claim; 3],
@@ -133,6 +137,8 @@ impl World {
     /// One reconcile of the claim's XR, unless nothing has changed since the last.
     pub fn compose(&mut self, who: Who) -> Verdict {
         let password = self.password(who).cloned();
+        let leaving: Vec<Id> =
+            self.objects(who).filter(|(_, object)| is_deleting(object)).map(|(id, _)| id.clone()).collect();
         let Self { site, claims, composites, cluster, cloud, judge, random, trace, .. } = self;
         let is_due = |xr: &&mut Composite| xr.reconciled_at != Some(cluster.revision);
         let Some(xr) = composites[who as usize].as_mut().filter(is_due) else { return Ok(()) };
@@ -140,6 +146,8 @@ impl World {
         let before = trace.as_ref().map(|_| super::narration::of_composite(xr, cluster));
         xr.reconcile(claim, site, cluster, random);
         judge.composed(xr, claim, site, cloud);
+        let spared = leaving.iter().filter_map(|id| cluster.objects.get(id)).filter(|object| !is_deleting(object));
+        spared.filter_map(|object| cloud.resolve(&object.body)).for_each(|address| judge.spared(&xr.uid, &address));
         judge.coverage.count(Milestone::Reconcile);
         if !xr.answer.problems.is_empty() && (!was_refused || xr.answer.applied) {
             judge.coverage.count(if xr.answer.applied { Milestone::Disarmed } else { Milestone::Refusal });
