@@ -9,8 +9,8 @@ use super::estate::{Answer, Held, answer, can_delete, was_attempted};
 use super::objects::{Objects, mask, observe_only, repeat, set_guards, set_policy};
 use super::read::Call;
 use super::safeguards::verdict::{Step, Verdict};
-use super::safeguards::whose::finds_companion;
-use super::safeguards::{Safeguard, deletion, password};
+use super::safeguards::whose::{finds_companion, is_unproven};
+use super::safeguards::{Safeguard, deletion, password, stand_by};
 use super::wait::{Reason, Wait};
 use super::{nudge, workspace};
 use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME};
@@ -46,7 +46,7 @@ impl<'a> Assembly<'a> {
             verdict,
             deletion,
             password,
-            outcome: Outcome::default(),
+            outcome: Outcome { unready: password.is_some_and(|plan| plan.is_in_doubt), ..Outcome::default() },
             waits,
             handled: BTreeSet::new(),
         }
@@ -58,6 +58,7 @@ impl<'a> Assembly<'a> {
             |key: &str| preview || estate.held.get(key).is_some_and(|held| held.exists() && !self.is_stale(held, None));
         let manages = self.verdict.manages();
         let main_exists = exists(&main.key);
+        let never_had_the_name = self.verdict.is_shut_out() && !self.objects.anchored;
         let needs_met = companions.iter().all(|draft| draft.part.used_at.is_none() || exists(&draft.key));
 
         match self.verdict.step {
@@ -74,7 +75,7 @@ impl<'a> Assembly<'a> {
                 && !self.must_follow(&draft);
             match estate.held.get(&draft.key) {
                 Some(held) if self.is_stale(held, Some(&draft)) => self.withdraw(&draft.key),
-                Some(_) if draft.part.used_at.is_some() && self.verdict.is_shut_out() => self.abandon(&draft.key),
+                Some(_) if draft.part.used_at.is_some() && never_had_the_name => self.abandon(&draft.key),
                 _ => self.gate(draft, open),
             }
         }
@@ -113,7 +114,9 @@ impl<'a> Assembly<'a> {
             && !is_main
             && !self.call.claim.is_preview
             && self.call.settings.probes()
-            && held.is_none_or(|held| held.is_probe() && answer(held.document()) == Answer::Unknown);
+            && held.is_none_or(|held| {
+                (held.is_probe() || is_unproven(self.call, held)) && answer(held.document()) == Answer::Unknown
+            });
         if open && must_look {
             self.wait(Reason::Probing, format!("checking whether the {} {} already exists", draft.key, draft.name));
             return self.probe(&draft);
@@ -194,7 +197,10 @@ impl<'a> Assembly<'a> {
         let Some(held) = self.call.estate.held.get(key).filter(|_| Safeguard::KeepGated.holds()) else { return };
         let (mut resource, role) = (repeat(held.document()), self.role(key, held));
         if role != Role::Helper && !held.is_probe() {
-            self.govern(&mut resource, key, role);
+            match stand_by::is_needed(self.call, self.verdict, key, held) {
+                true => stand_by::apply(&mut resource, role, self.call.claim.scope()),
+                false => self.govern(&mut resource, key, role),
+            }
         }
         self.add(key, resource, role == Role::Helper || held.is_ready());
     }

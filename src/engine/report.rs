@@ -23,8 +23,9 @@ pub fn status(
 ) -> Map<String, Value> {
     let main = call.estate.main();
     let armed = main.map_or(call.claim.is_preview, |main| can_delete(main.document()));
-    // While a claim that has lost its objects waits, nothing else says that its resource exists.
-    let last_id = || call.last_seen().and(call.claim.document.text("status.id"));
+    // A claim that has lost its main object may lose the rest, and then nothing else says that its resource exists.
+    let last_id =
+        || call.claim.document.text("status.id").filter(|_| call.estate.is_anchored() || call.last_seen().is_some());
     let mut status = json!({
         "cloudName": settled.site.name,
         "provider": settled.site.provider,

@@ -6,7 +6,7 @@ use super::read::{self, Call};
 use super::record::Site;
 use super::safeguards::Safeguard;
 use super::safeguards::verdict::Verdict;
-use super::safeguards::whose::finds_companion;
+use super::safeguards::whose::{finds_companion, is_unproven};
 use super::sources::agree;
 use crate::catalog::terraform::Module;
 use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME};
@@ -105,11 +105,12 @@ impl<'a> Settled<'a> {
             let is_main = verdict.found.is_some_and(|found| found.key == held.key);
             verdict.manages() && (is_main || finds_companion(call, held) == Some(true))
         };
+        let is_managed = |held: &Held| held.is_live() && !(verdict.manages() && is_unproven(call, held));
         let live = call
             .estate
             .held
             .iter()
-            .filter(|(_, held)| Safeguard::LiveWins.holds() && (held.is_live() || is_found(held)));
+            .filter(|(_, held)| Safeguard::LiveWins.holds() && (is_managed(held) || is_found(held)));
         let id = self.profile.identity.cloud_id(call.settings.control_plane.as_deref());
         let snapshot_stem = format!("{}-final-{}", self.site.name, hash(&[&id], 12));
         // A snapshot's name must be unused, also when a claim is deleted for the second time.

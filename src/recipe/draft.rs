@@ -93,7 +93,7 @@ impl<'a> Draft<'a> {
 
     /// What a setting last said. Until it has a resource of its own, its parent's status says what it came with.
     pub fn last_text(&self, path: &str, parent: &Self, in_parent: &str) -> Option<&'a str> {
-        self.live.map_or_else(|| parent.live?.actual(in_parent), |live| live.spec(path))?.as_str()
+        self.live.map_or_else(|| parent.live?.actual(in_parent), |live| live.standing(path))?.as_str()
     }
 
     /// A parameter that the cloud can change.

@@ -36,9 +36,14 @@ impl<'a> Live<'a> {
         if self.actual("id").is_some() { self.actual(path) } else { self.spec(path) }
     }
 
-    /// What was last asked for, so that an edit of the spec holds. A probe has no spec to speak of.
+    /// What was last asked for, so that an edit of the spec holds. A probe has no spec to speak of, and
+    /// that of anything else that only observes may be from before another had the resource.
     pub fn standing(&self, path: &str) -> Option<&'a Value> {
-        if self.is_probe { self.actual(path) } else { self.spec(path) }
+        match self.is_probe {
+            true => self.actual(path),
+            false if self.observed.document.only_observes() => self.value(path),
+            false => self.spec(path),
+        }
     }
 
     pub fn text(&self, path: &str) -> Option<&'a str> {

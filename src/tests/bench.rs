@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::simulation::cloud::Cloud;
 use super::{crds, suites};
 use crate::catalog::{CATALOG, Entry};
+use crate::conventions::annotation::RESOURCE_KEY;
 use crate::engine::compose;
 use crate::model::{Condition, Diagnostic, Document, Observed, Outcome, Request, Selector, Target, merge, put};
 
@@ -124,7 +125,7 @@ impl Bench {
         self
     }
 
-    /// Changes parameters; null removes one.
+    /// Changes parameters.
     pub fn ask(mut self, parameters: &str) -> Self {
         merge(&mut self.xr["spec"]["parameters"], yaml(&format!("{{{parameters}}}")));
         self
@@ -206,7 +207,11 @@ impl Bench {
                 Target::Named { namespace, name } => (object.namespace(), object.name()) == (Some(namespace), name),
                 Target::Labelled { key, value } => object.label(key) == Some(value),
             };
-            let all = self.cluster.iter().chain(self.observed.values()).cloned().map(Document::from);
+            let keyed = self.observed.clone().into_iter().map(|(key, mut object)| {
+                object["metadata"]["annotations"][RESOURCE_KEY] = key.into();
+                object
+            });
+            let all = self.cluster.iter().cloned().chain(keyed).map(Document::from);
             all.filter(|object| (object.group(), object.kind()) == (of.group(), of.kind) && matches(object)).collect()
         };
         let settings = self.settings.iter().map(|data| json!({"data": data}).into()).collect();

@@ -26,5 +26,6 @@ mod recipes;
 mod settings;
 mod simulation;
 mod site_parameters;
+mod stand_by;
 mod takeover;
 mod upgrade;

@@ -72,9 +72,11 @@ fn a_password_that_changed_under_the_provider_is_replaced_and_never_published() 
             (password(&live), live.observed[carrier]["spec"]["forProvider"]["passwordSecretRef"].clone());
         live.details.get_mut(carrier).unwrap().insert("password".into(), "never-applied".into());
         for _ in 0..3 {
-            live.reconcile();
+            assert!(!live.reconcile().waits("ChangingPassword", &[]).is_ready(), "the old password may no longer work");
             assert_eq!(password(&live), old);
         }
+        let mut rotating = live.clone().ask("passwordRevision: 1");
+        assert!((0..3).all(|_| !rotating.reconcile().is_ready()));
         assert_ne!(live.observed[carrier]["spec"]["forProvider"]["passwordSecretRef"], reference);
         assert!(![old.as_str(), "never-applied"].contains(&password(&live.live()).as_str()));
     }

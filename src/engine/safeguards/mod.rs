@@ -8,6 +8,7 @@ pub(super) mod password;
 pub(super) mod recover;
 pub(super) mod refusal;
 mod rivals;
+pub(super) mod stand_by;
 pub(super) mod state;
 pub(super) mod switch_over;
 pub(super) mod takeover;

@@ -29,6 +29,8 @@ pub struct Plan<'a> {
     /// A Secret for us to compose.
     pub secret: Option<Secret>,
     pub published: Option<&'a str>,
+    /// The Secret was lost and its replacement is not in force yet, so what was last published may not work.
+    pub is_in_doubt: bool,
     pub wait: Option<Wait>,
 }
 
@@ -72,10 +74,15 @@ pub fn plan<'a>(
         record: before.clone(),
         secret: None,
         published: live.and_then(|live| live.published(rule.published)),
+        is_in_doubt: false,
         wait: None,
     };
     let fingerprint = plan.published.map(|password| hash(&["password", password], 16));
     let was_lost = plan.follow_provider(fingerprint.as_ref());
+    plan.is_in_doubt = was_lost || (plan.record.attempt > 0 && plan.record.proven.is_none());
+    if plan.is_in_doubt {
+        plan.wait.get_or_insert_with(changing);
+    }
 
     let credentials = &settled.parameters.credentials;
     let revision = credentials.password_revision.unwrap_or(0);
@@ -131,7 +138,7 @@ pub fn plan<'a>(
     }
 
     let changes = current.is_none() || rotates || was_lost;
-    let attempt = if rotates { 0 } else { before.attempt.saturating_add(was_lost.into()) };
+    let attempt = if rotates && !plan.is_in_doubt { 0 } else { before.attempt.saturating_add(was_lost.into()) };
     let next = PasswordRecord {
         generated: true,
         revision: revision.max(before.revision),

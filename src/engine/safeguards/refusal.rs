@@ -27,6 +27,7 @@ fn disarm(call: &Call) -> Option<Outcome> {
     let (service, name) = (&entry.service, &site.name);
     let is_managed = |held: &Held| {
         held.record.as_ref().is_some_and(|record| ![Role::Helper, Role::Grant].contains(&record.role) && !record.probe)
+            && !held.document().only_observes()
     };
     let is_exposed = |key: &str, held: &Held| {
         let mut guards = service.part(key).into_iter().flat_map(|part| part.guards);

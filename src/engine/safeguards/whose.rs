@@ -12,7 +12,13 @@ pub(super) fn is_own(call: &Call, found: &Held) -> bool {
         || tag(call, found, "id") == Some(&call.claim.identity.cloud_id(call.settings.control_plane.as_deref()))
 }
 
-/// If this is the probe of a companion that holds data, and it has found one: whether the claim may have it.
+/// Whether this is a companion that holds data and only looks: its probe, or one that has stood by.
+pub fn is_unproven(call: &Call, held: &Held) -> bool {
+    let looks = held.is_probe() || held.document().only_observes();
+    looks && held.record.as_ref().is_some_and(|r| r.role == Role::Data && r.part != call.entry.service.main.key)
+}
+
+/// If this is such a companion, or a pool's probe, and it has found one: whether the claim may have it.
 /// Its name, such as orders-dlq, can be a stranger's although the main one is free.
 pub fn finds_companion(call: &Call, held: &Held) -> Option<bool> {
     let part =
@@ -20,10 +26,8 @@ pub fn finds_companion(call: &Call, held: &Held) -> Option<bool> {
     if part.is_some_and(|part| part.is_probed) {
         return (answer(held.document()) == Answer::Present).then_some(true);
     }
-    let is_data =
-        held.record.as_ref().is_some_and(|r| r.probe && r.role == Role::Data && r.part != call.entry.service.main.key);
     let adopts = call.claim.document.annotation(ADOPT).is_some() && call.may_adopt();
-    (is_data && answer(held.document()) == Answer::Present)
+    (is_unproven(call, held) && answer(held.document()) == Answer::Present)
         .then(|| is_own(call, held) || (adopts && !is_terraforms(call, held)))
 }
 
