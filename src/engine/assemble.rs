@@ -76,6 +76,9 @@ impl<'a> Assembly<'a> {
             match estate.held.get(&draft.key) {
                 Some(held) if self.is_stale(held, Some(&draft)) => self.withdraw(&draft.key),
                 Some(_) if draft.part.used_at.is_some() && never_had_the_name => self.abandon(&draft.key),
+                Some(held) if stand_by::is_outdated(self.call, self.verdict, &draft.key, held) => {
+                    self.abandon(&draft.key)
+                }
                 _ => self.gate(draft, open),
             }
         }
@@ -113,13 +116,13 @@ impl<'a> Assembly<'a> {
             || ((draft.part.role == Role::Data || draft.part.is_probed) && Safeguard::Probe.holds()))
             && !is_main
             && !self.call.claim.is_preview
-            && self.call.settings.probes()
             && held.is_none_or(|held| {
                 (held.is_probe() || is_unproven(self.call, held)) && answer(held.document()) == Answer::Unknown
             });
-        if open && must_look {
+        let (probes, stands_by) = (self.call.settings.probes(), held.is_some_and(|held| !held.is_probe()));
+        if open && must_look && (probes || stands_by) {
             self.wait(Reason::Probing, format!("checking whether the {} {} already exists", draft.key, draft.name));
-            return self.probe(&draft);
+            return if probes { self.probe(&draft) } else { self.hold(&draft.key) };
         }
         if held.is_some_and(|held| finds_companion(self.call, held) == Some(false)) {
             let (key, name, main) = (&draft.key, &draft.name, &self.objects.site.name);

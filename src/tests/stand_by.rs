@@ -139,3 +139,69 @@ fn a_pool_that_is_no_longer_listed_is_managed_again_too() {
     let back = returning(lost, &live, "cluster").live();
     assert_eq!(policies(&back.observed["pool-web"]), policies(&live.observed["pool-web"]));
 }
+
+const ABSENT: &str = "conditions: [{type: Synced, status: 'False', message: 'external resource does not exist'}]";
+
+#[test]
+fn a_resource_that_is_made_anew_gets_nothing_that_its_settings_saw_of_a_strangers() {
+    let statement = yaml("{Sid: Theirs, Effect: Allow, Principal: {AWS: a-strangers-role}}");
+    let theirs = json!({
+        "policy": json!({"Statement": [statement]}).to_string(),
+        "rule": {"applyServerSideEncryptionByDefault": {"kmsMasterKeyId": "a-strangers-key"}},
+    });
+    for probe in [true, false] {
+        for (kind, parameters, main) in
+            [("StorageBucket", "bucketName: shop-orders", "bucket"), ("DynamoTable", "hashKey: id", "table")]
+        {
+            let (live, lost) = shut_out(kind, parameters, main);
+            let mut anew = lost.site(&format!("{SITE}, adoption: {{probe: {probe}}}"));
+            anew.cluster.clear();
+            for _ in 0..6 {
+                // A provider leaves what it last saw in the status of a resource that has gone.
+                let stood_by =
+                    |(key, object): &(&String, &mut Value)| *key != main && *policies(object) == json!(["Observe"]);
+                for (_, object) in anew.observed.iter_mut().filter(stood_by) {
+                    object["status"]["atProvider"] = theirs.clone();
+                }
+                anew.reconcile().accepted();
+                anew.provide();
+            }
+            assert_eq!(managing(&anew), managing(&live), "{kind}");
+            for key in managing(&live) {
+                assert_eq!(anew.peek().fields(key), live.peek().fields(key), "{kind} {key}");
+            }
+        }
+    }
+}
+
+#[test]
+fn with_probes_off_a_companion_that_holds_data_stands_by_until_the_provider_has_seen_it() {
+    let (live, mut lost) = shut_out("MessageQueue", "", "queue");
+    lost.cluster.clear();
+    let mut back = lost.site(&format!("{SITE}, adoption: {{probe: false}}"));
+    back.observed.insert("queue".into(), live.observed["queue"].clone());
+    let stays = |change| {
+        *policies(back.clone().with("dead-letter-queue", change).peek().resource("dead-letter-queue"))
+            == json!(["Observe"])
+    };
+    assert!(stays("status: {conditions: [{type: Synced, status: 'False', message: Throttled}]}"));
+    assert!(!stays(""));
+}
+
+#[test]
+fn a_subscription_that_has_gone_while_it_stood_by_is_no_reason_to_refuse() {
+    let on_gcp = |bench: Bench| Bench { input: Some(yaml("{provider: gcp}")), ..bench.site(SITE) }.live();
+    let [live, twin] = Bench::both("MessageQueue", "").map(on_gcp);
+    let detached = lose(&live, &twin, "topic").with("subscription", "status: {atProvider: {topic: _deleted-topic_}}");
+    detached.peek().refused(&["left from a deleted topic"]);
+    detached.with("subscription", &format!("status: {{{ABSENT}}}")).peek().accepted().waits("NameInUse", &[]);
+}
+
+#[test]
+fn only_a_claim_whose_name_can_still_change_is_told_to_change_it() {
+    let (_, lost) = shut_out("DynamoTable", "hashKey: id", "table");
+    lost.peek().waits("NameInUse", &["make a new claim with another name"]);
+    let [new, _] = Bench::both("DynamoTable", "hashKey: id");
+    let mut new = Bench { cluster: lost.cluster, ..new.site(SITE) };
+    new.reconcile().waits("NameInUse", &["`tableName: ANOTHER`"]);
+}

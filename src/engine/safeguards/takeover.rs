@@ -141,23 +141,26 @@ fn look_at_cluster<'a>(call: &'a Call, settled: &Settled, listed: bool, lookups:
         }
         // The probe goes too: by the time the rival has left, its answer would be an old one.
         (_, Rival::Ahead(rival)) => {
-            let (name, parameter) = (&settled.site.name, call.entry.kind.name_parameter);
-            let message = format!(
-                "{name} belongs to {}; rename this claim, or add `{parameter}: ANOTHER` to its parameters",
-                rivals::describe(rival)
-            );
+            let message = format!("{} belongs to {}; {}", settled.site.name, rivals::describe(rival), other_name(call));
             Some(Verdict::waiting(Step::Withdraw, Reason::NameInUse, message))
         }
         (_, Rival::None) => None,
     }
 }
 
+/// How the claim gets a name that is not taken.
+pub(super) fn other_name(call: &Call) -> String {
+    match call.pinned.is_some() || call.last_seen().is_some() {
+        true => "make a new claim with another name".into(),
+        false => format!("rename this claim, or add `{}: ANOTHER` to its parameters", call.entry.kind.name_parameter),
+    }
+}
+
 /// A probe cannot see a deleted resource that creating its name would bring back, so it may be anyone's.
 pub fn check_revival(call: &Call, verdict: &Verdict, findings: &Findings) {
-    let creates = verdict.manages() && verdict.found.is_none() && call.estate.live_main().is_none();
     let parameter = call.entry.kind.name_parameter;
     let is_exact = || call.claim.parameter(parameter).or(call.claim.document.annotation(EXTERNAL_NAME)).is_some();
-    if call.entry.service.name.revives && creates && is_exact() && !call.may_adopt() {
+    if call.entry.service.name.revives && verdict.creates(call) && is_exact() && !call.may_adopt() {
         findings.refuse(Field::parameter(parameter).says(
             "an exact name could bring back another team's deleted resource, with its data",
             "remove it, or have this namespace listed in the settings' adoption.namespaces",

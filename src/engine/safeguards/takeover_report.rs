@@ -48,9 +48,8 @@ fn write(
     }
     steps.push(format!("add the annotation `{ADOPT}: {name}`"));
     let mut report = format!(
-        "{name} already exists and is not this claim's. To leave it alone, rename the claim or add `{}: ANOTHER`. \
-         To adopt it, {}.",
-        call.entry.kind.name_parameter,
+        "{name} already exists and is not this claim's. To leave it alone, {}. To adopt it, {}.",
+        super::takeover::other_name(call),
         steps.join(", then ")
     );
 

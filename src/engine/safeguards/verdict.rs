@@ -1,4 +1,5 @@
 use crate::engine::estate::Held;
+use crate::engine::read::Call;
 use crate::engine::wait::{Reason, Wait};
 
 /// What to do with the main resource.
@@ -32,6 +33,11 @@ impl<'a> Verdict<'a> {
 
     pub fn manages(&self) -> bool {
         self.step == Step::Manage
+    }
+
+    /// Whether the main resource is about to be created, as far as we can see.
+    pub fn creates(&self, call: &Call) -> bool {
+        self.manages() && self.found.is_none() && call.estate.live_main().is_none()
     }
 
     /// Whether the cloud name has turned out not to be this claim's to use.
