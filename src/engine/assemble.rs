@@ -10,7 +10,7 @@ use super::objects::{Objects, mask, observe_only, repeat, set_guards, set_policy
 use super::read::Call;
 use super::safeguards::verdict::{Step, Verdict};
 use super::safeguards::whose::{finds_companion, is_unproven};
-use super::safeguards::{Safeguard, deletion, password, stand_by};
+use super::safeguards::{Safeguard, deletion, outdated, password, stand_by};
 use super::wait::{Reason, Wait};
 use super::{nudge, workspace};
 use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME};
@@ -76,8 +76,11 @@ impl<'a> Assembly<'a> {
             match estate.held.get(&draft.key) {
                 Some(held) if self.is_stale(held, Some(&draft)) => self.withdraw(&draft.key),
                 Some(_) if draft.part.used_at.is_some() && never_had_the_name => self.abandon(&draft.key),
-                Some(held) if stand_by::is_outdated(self.call, self.verdict, &draft.key, held) => {
-                    self.abandon(&draft.key)
+                Some(held)
+                    if self.is_outdated(&draft.key, held) || (manages && outdated::watches_another(&draft, held)) =>
+                {
+                    self.await_anew(&draft.key);
+                    self.abandon(&draft.key);
                 }
                 _ => self.gate(draft, open),
             }
@@ -104,6 +107,10 @@ impl<'a> Assembly<'a> {
             draft.part.named == Named::Externally && held.document().annotation(EXTERNAL_NAME) != Some(&draft.name)
         };
         moved || (!held.is_live() && draft.is_some_and(renamed))
+    }
+
+    pub fn is_outdated(&self, key: &str, held: &Held) -> bool {
+        self.verdict.manages() && outdated::is_outdated(self.call, self.verdict, key, held)
     }
 
     fn gate(&mut self, mut draft: Draft, open: bool) {
@@ -214,9 +221,13 @@ impl<'a> Assembly<'a> {
     }
 
     fn withdraw(&mut self, key: &str) {
+        self.await_anew(key);
+        self.retire(key);
+    }
+
+    fn await_anew(&mut self, key: &str) {
         self.outcome.unready = true;
         self.wait(Reason::Creating, format!("{key} is not composed yet"));
-        self.retire(key);
     }
 
     /// Drops an object, but first gives it the policy to leave with: a dropped one keeps what it has.

@@ -1,12 +1,12 @@
 //! Identity, name and place, settled against what is live before any recipe runs.
 
-use super::estate::{Answer, Held, answer};
+use super::estate::Held;
 use super::parameters::Parameters;
 use super::read::{self, Call};
 use super::record::Site;
 use super::safeguards::verdict::Verdict;
 use super::safeguards::whose::{finds_companion, is_unproven};
-use super::safeguards::{Safeguard, stand_by};
+use super::safeguards::{Safeguard, outdated};
 use super::sources::agree;
 use crate::catalog::terraform::Module;
 use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME};
@@ -105,15 +105,13 @@ impl<'a> Settled<'a> {
             let is_main = verdict.found.is_some_and(|found| found.key == held.key);
             verdict.manages() && (is_main || finds_companion(call, held) == Some(true))
         };
-        let is_gone = |held: &Held| answer(held.document()) == Answer::Absent;
-        let is_managed =
-            |held: &Held| held.is_live() && !(is_unproven(call, held) && (verdict.manages() || is_gone(held)));
+        let is_managed = |held: &Held| held.is_live() && !(is_unproven(call, held) && verdict.manages());
         let live = call
             .estate
             .held
             .iter()
             .filter(|(_, held)| Safeguard::LiveWins.holds() && (is_managed(held) || is_found(held)))
-            .filter(|(key, held)| !stand_by::is_outdated(call, verdict, key, held));
+            .filter(|(key, held)| !outdated::is_outdated(call, verdict, key, held));
         let id = self.profile.identity.cloud_id(call.settings.control_plane.as_deref());
         let snapshot_stem = format!("{}-final-{}", self.site.name, hash(&[&id], 12));
         // A snapshot's name must be unused, also when a claim is deleted for the second time.

@@ -107,6 +107,8 @@ pub struct Part {
     pub is_overwritten: bool,
     /// It lies inside the main resource, and is looked at before it is first written. One that exists is the claim's.
     pub is_probed: bool,
+    /// It is a setting with a cloud resource of its own, which is still the claim's when the main one has gone.
+    pub is_beside: bool,
 }
 
 impl Part {
@@ -130,6 +132,7 @@ impl Part {
             has_variants: false,
             is_overwritten: false,
             is_probed: false,
+            is_beside: false,
         }
     }
 
@@ -143,6 +146,10 @@ impl Part {
 
     pub const fn probed(self) -> Self {
         Self { is_probed: true, ..self }
+    }
+
+    pub const fn beside(self) -> Self {
+        Self { is_beside: true, ..self }
     }
 
     pub const fn named(self, named: Named) -> Self {
@@ -178,7 +185,7 @@ impl Part {
     }
 
     pub const fn used_at(self, path: &'static str) -> Self {
-        Self { used_at: Some(path), ..self.in_variants() }
+        Self { used_at: Some(path), ..self.in_variants().beside() }
     }
 
     pub const fn in_variants(self) -> Self {

@@ -33,7 +33,7 @@ fn set(mut bench: Bench, settings: &str) -> Bench {
     bench
 }
 
-fn subnet(name: &str) -> String {
+pub fn subnet(name: &str) -> String {
     let network = format!("/subscriptions/{SUBSCRIPTION}/resourceGroups/net");
     format!(
         "subnet: {network}/providers/Microsoft.Network/virtualNetworks/v/subnets/{name}, privateDnsResourceGroup: {network}"

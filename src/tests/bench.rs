@@ -260,7 +260,8 @@ impl Bench {
         for (key, object) in self.observed.iter_mut().filter(|(_, object)| object["apiVersion"] != "v1") {
             if object["spec"]["managementPolicies"] == json!(["Observe"]) {
                 let message = "observe failed: external resource does not exist";
-                object["status"] = json!({"conditions": [{"type": "Synced", "status": "False", "message": message}]});
+                // What it last saw stays in the status.
+                object["status"]["conditions"] = json!([{"type": "Synced", "status": "False", "message": message}]);
                 continue;
             }
             let conditions = json!([{"type": "Ready", "status": "True"}, {"type": "Synced", "status": "True"}]);

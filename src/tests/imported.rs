@@ -116,6 +116,14 @@ fn a_workspace_plans_first_and_is_then_an_orphan_with_the_exact_values() {
 }
 
 #[test]
+fn an_empty_plan_with_no_state_is_applied() {
+    let conditions =
+        "[{type: Ready, status: 'True'}, {type: Synced, status: 'False', message: 'external resource does not exist'}]";
+    let empty = Bench::network("").plans(State::Absent).with(KEY, &format!("status: {{conditions: {conditions}}}"));
+    assert!(!empty.only_observes());
+}
+
+#[test]
 fn no_setting_changes_the_state_name_and_no_two_xrs_share_one() {
     let site = "naming: {template: '{name}', prefix: idp-}, organization: o, controlPlane: c";
     assert_eq!(Bench::network("").site(site).preview().cloud_name(), STATE);

@@ -20,6 +20,7 @@ mod ibm;
 mod imported;
 mod kafka;
 mod live;
+mod outdated;
 mod passwords;
 mod properties;
 mod recipes;

@@ -5,27 +5,27 @@ use serde_json::{Value, json};
 use super::bench::{Bench, yaml};
 use crate::conventions::annotation::EXTERNAL_NAME;
 
-const SITE: &str = "aws: {accountId: '111122223333'}, gcp: {project: my-project}";
+pub const SITE: &str = "aws: {accountId: '111122223333'}, gcp: {project: my-project}";
 const OTHER_NAMES: &str = "naming: {template: 'new-{namespace}-{name}'}";
 
-fn policies(object: &Value) -> &Value {
+pub fn policies(object: &Value) -> &Value {
     &object["spec"]["managementPolicies"]
 }
 
 /// Once the rival has gone, and the probe has found the claim's own resource.
-fn returning(mut lost: Bench, live: &Bench, main: &str) -> Bench {
+pub fn returning(mut lost: Bench, live: &Bench, main: &str) -> Bench {
     lost.cluster.clear();
     lost.finding(main, &live.observed[main]["status"]["atProvider"])
 }
 
 /// A claim that has lost its main managed resource, while its twin in the other scope has one with that name.
-fn shut_out(kind: &str, parameters: &str, main: &str) -> (Bench, Bench) {
+pub fn shut_out(kind: &str, parameters: &str, main: &str) -> (Bench, Bench) {
     let [live, twin] = Bench::both(kind, parameters).map(|bench| bench.site(SITE).live());
     let lost = lose(&live, &twin, main);
     (live, lost)
 }
 
-fn lose(live: &Bench, twin: &Bench, main: &str) -> Bench {
+pub fn lose(live: &Bench, twin: &Bench, main: &str) -> Bench {
     let mut lost = live.clone();
     lost.xr["status"] = live.peek().0.status.into();
     lost.observed.remove(main).unwrap();
@@ -36,7 +36,7 @@ fn lose(live: &Bench, twin: &Bench, main: &str) -> Bench {
     lost
 }
 
-fn managing(bench: &Bench) -> Vec<&String> {
+pub fn managing(bench: &Bench) -> Vec<&String> {
     let manages = |object: &Value| object["apiVersion"] != "v1" && policies(object) != &json!(["Observe"]);
     bench.observed.iter().filter(|(_, object)| manages(object)).map(|(key, _)| key).collect()
 }
@@ -136,43 +136,15 @@ fn a_pool_that_is_no_longer_listed_is_managed_again_too() {
     let live = live.live();
     let lost = lose(&live, &twin, "cluster");
     assert_eq!(*policies(&lost.observed["pool-web"]), json!(["Observe"]));
-    let back = returning(lost, &live, "cluster").live();
+    let mut back = returning(lost, &live, "cluster");
+    for _ in 0..2 {
+        back.reconcile().accepted();
+    }
+    let back = back.live();
     assert_eq!(policies(&back.observed["pool-web"]), policies(&live.observed["pool-web"]));
 }
 
-const ABSENT: &str = "conditions: [{type: Synced, status: 'False', message: 'external resource does not exist'}]";
-
-#[test]
-fn a_resource_that_is_made_anew_gets_nothing_that_its_settings_saw_of_a_strangers() {
-    let statement = yaml("{Sid: Theirs, Effect: Allow, Principal: {AWS: a-strangers-role}}");
-    let theirs = json!({
-        "policy": json!({"Statement": [statement]}).to_string(),
-        "rule": {"applyServerSideEncryptionByDefault": {"kmsMasterKeyId": "a-strangers-key"}},
-    });
-    for probe in [true, false] {
-        for (kind, parameters, main) in
-            [("StorageBucket", "bucketName: shop-orders", "bucket"), ("DynamoTable", "hashKey: id", "table")]
-        {
-            let (live, lost) = shut_out(kind, parameters, main);
-            let mut anew = lost.site(&format!("{SITE}, adoption: {{probe: {probe}}}"));
-            anew.cluster.clear();
-            for _ in 0..6 {
-                // A provider leaves what it last saw in the status of a resource that has gone.
-                let stood_by =
-                    |(key, object): &(&String, &mut Value)| *key != main && *policies(object) == json!(["Observe"]);
-                for (_, object) in anew.observed.iter_mut().filter(stood_by) {
-                    object["status"]["atProvider"] = theirs.clone();
-                }
-                anew.reconcile().accepted();
-                anew.provide();
-            }
-            assert_eq!(managing(&anew), managing(&live), "{kind}");
-            for key in managing(&live) {
-                assert_eq!(anew.peek().fields(key), live.peek().fields(key), "{kind} {key}");
-            }
-        }
-    }
-}
+pub const ABSENT: &str = "conditions: [{type: Synced, status: 'False', message: 'external resource does not exist'}]";
 
 #[test]
 fn with_probes_off_a_companion_that_holds_data_stands_by_until_the_provider_has_seen_it() {

@@ -13,6 +13,7 @@ pub const ENDPOINT: Part = Part::new(
     api("network", "PrivateEndpoint", "privateendpoints", "v1beta2"),
     super::PLACE,
 )
+.beside()
 .tags_at("tags")
 .pins(&["privateServiceConnection", "customNetworkInterfaceName"]);
 

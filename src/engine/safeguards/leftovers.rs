@@ -17,6 +17,7 @@ pub fn settle(assembly: &mut Assembly, findings: &Findings) {
                 assembly.keep(key)
             }
             Role::Helper => {}
+            _ if assembly.is_outdated(key, held) => assembly.abandon(key),
             Role::Grant => assembly.retire(key),
             Role::Setting if call.entry.service.part(key).is_some_and(|part| part.is_overwritten) => {
                 assembly.abandon(key)

@@ -4,6 +4,7 @@
 pub(super) mod deletion;
 mod installed;
 pub(super) mod leftovers;
+pub(super) mod outdated;
 pub(super) mod password;
 pub(super) mod recover;
 pub(super) mod refusal;

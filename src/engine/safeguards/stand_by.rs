@@ -24,14 +24,6 @@ pub fn is_needed(call: &Call, verdict: &Verdict, key: &str, held: &Held) -> bool
     key != service.main.key && (verdict.is_shut_out() || (stands_by && !is_back))
 }
 
-/// What a setting saw while it stood by may be a stranger's, and must not reach a main resource that is made anew.
-pub fn is_outdated(call: &Call, verdict: &Verdict, key: &str, held: &Held) -> bool {
-    verdict.creates(call)
-        && held.document().only_observes()
-        && !held.is_probe()
-        && call.entry.service.part(key).is_some_and(|part| part.role == Role::Setting && part.used_at.is_none())
-}
-
 pub fn apply(resource: &mut Value, role: Role, scope: Scope) {
     if role == Role::Grant {
         set_policy(resource, scope, DeletionPolicy::Delete, false);

@@ -8,7 +8,7 @@ use super::recover::{OWN, is_beside};
 use super::rivals::{self, Rival};
 use super::verdict::{Step, Verdict};
 use super::whose::{is_own, is_terraforms};
-use super::{Safeguard, state};
+use super::{Safeguard, outdated, state};
 use crate::conventions::annotation::{ADOPT, EXTERNAL_NAME};
 use crate::conventions::{ID_LABEL, Unique};
 use crate::engine::estate::{Answer, Held, answer};
@@ -83,6 +83,8 @@ pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings
                 format!("there is no {name} to adopt in {place}; correct the annotation {ADOPT}, or the place");
             Verdict::waiting(Step::Probe, Reason::NothingToAdopt, message)
         }
+        // Crossplane deletes only what the XR lists.
+        Answer::Absent if outdated::has_gone(main) => probing(if listed { Step::Withdraw } else { Step::Probe }),
         Answer::Absent => Verdict::MANAGE,
         Answer::Present => {
             // `state::review` has the last word on a module.

@@ -1,0 +1,41 @@
+//! A provider leaves what it last saw in the status of a resource that has gone, and what an object that only
+//! observes saw may be a stranger's. Recipes would take that for the claim's own, so such an object is composed afresh.
+
+use super::verdict::Verdict;
+use crate::conventions::Role;
+use crate::engine::estate::{Answer, Held, answer};
+use crate::engine::read::Call;
+use crate::recipe::{Draft, Part};
+
+/// Whether it has stood by for, or probed and found, a resource that is no longer there.
+pub fn has_gone(held: &Held) -> bool {
+    // Not `Held::id`: a Workspace's status is rewritten at each look, and it can be Ready with no state.
+    let has_seen_one = !held.is_probe() || held.document().has("status.atProvider.id");
+    held.document().only_observes() && answer(held.document()) == Answer::Absent && has_seen_one
+}
+
+/// Whether recipes must not see this companion. It is dropped only once the claim has its name, which it pins.
+pub fn is_outdated(call: &Call, verdict: &Verdict, key: &str, held: &Held) -> bool {
+    let service = &call.entry.service;
+    let is_watched = || key != service.main.key && held.document().only_observes();
+    let Some(part) = is_watched().then(|| service.part(key)).flatten() else { return false };
+    // Its own answer may be ten minutes behind the main probe's. With probes off, the main resource may be running.
+    let parent_has_gone = verdict.creates(call) && !held.is_probe();
+    match part.role {
+        Role::Data => has_gone(held),
+        _ if part.is_probed => has_gone(held) || (parent_has_gone && call.settings.probes()),
+        _ => is_inner_setting(part) && (has_gone(held) || parent_has_gone),
+    }
+}
+
+/// Whether a setting has stood by on a parent that is not the one that the claim has now.
+pub fn watches_another(draft: &Draft, held: &Held) -> bool {
+    let has_moved = |path: &&str| draft.fields.get(path) != held.as_live().spec(path);
+    held.document().only_observes()
+        && is_inner_setting(&draft.part)
+        && (!draft.needs_met || draft.part.identifying.iter().any(has_moved))
+}
+
+fn is_inner_setting(part: &Part) -> bool {
+    part.role == Role::Setting && !part.is_probed && !part.is_beside
+}

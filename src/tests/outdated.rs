@@ -1,0 +1,196 @@
+//! A provider leaves what it last saw in the status of a resource that has gone. None of it may reach the next one.
+
+use serde_json::{Value, json};
+
+use super::bench::{Bench, yaml};
+use super::stand_by::{ABSENT, SITE, lose, managing, policies, returning, shut_out};
+use crate::catalog::CATALOG;
+use crate::model::{at, merge, put};
+
+const MARK: &str = "a-strangers";
+
+fn policy(sid: &str) -> Value {
+    json!({"Statement": [{"Sid": sid, "Effect": "Allow", "Principal": {"AWS": "a-role"}}]}).to_string().into()
+}
+
+/// Has an object show a stranger's resource, with the mark in all that a recipe could take over from it.
+fn see_a_strangers(bench: &mut Bench, key: &str, carried: &[&str]) {
+    let rule = json!({"applyServerSideEncryptionByDefault": {"kmsMasterKeyId": MARK}});
+    let mut seen = json!({
+        "id": MARK,
+        "policy": policy(MARK),
+        "rule": rule,
+        "serverSideEncryptionConfiguration": {"rule": rule},
+    });
+    carried.iter().for_each(|path| put(&mut seen, path, MARK.into()));
+    bench.observed.get_mut(key).unwrap()["status"] =
+        json!({"atProvider": seen, "conditions": [{"type": "Synced", "status": "True"}]});
+}
+
+/// Runs until Ready, with a provider that finds nothing where it only looks. Crossplane is always one reconcile ahead of it.
+#[track_caller]
+fn make_anew(mut bench: Bench) -> Bench {
+    bench.checks_crds = false;
+    for _ in 0..12 {
+        for _ in 0..2 {
+            let answer = bench.reconcile();
+            for key in answer.accepted().keys() {
+                let sent = answer.fields(key).to_string();
+                assert!(!sent.contains(MARK), "{} {key}: {sent}", bench.xr["kind"]);
+            }
+        }
+        bench.provide();
+    }
+    bench.live()
+}
+
+fn anothers_twin(live: &Bench) -> Bench {
+    let mut twin = live.clone();
+    for object in twin.observed.values_mut() {
+        object["metadata"]["labels"][crate::conventions::ID_LABEL] = "another".into();
+        object["metadata"]["name"] = "another".into();
+    }
+    twin
+}
+
+#[test]
+fn a_name_that_a_stranger_gives_up_is_created_from_the_claim_alone() {
+    for entry in CATALOG.iter().filter(|entry| entry.service.is_tagged() && !entry.service.main.api.is_workspace()) {
+        let (mut bench, main) = (Bench::of(entry, true), entry.service.main);
+        bench.reconcile().waits("Probing", &[]);
+        see_a_strangers(&mut bench, main.key, main.carried);
+        bench.checks_crds = false;
+        bench.reconcile().waits("AlreadyExists", &[]);
+        make_anew(bench);
+    }
+}
+
+#[test]
+fn a_resource_that_is_made_anew_gets_nothing_that_its_companions_saw_of_a_strangers() {
+    for entry in CATALOG.iter().filter(|entry| !entry.service.companions.is_empty()) {
+        let (live, main) = (Bench::of(entry, true).live(), entry.service.main.key);
+        for probe in [true, false] {
+            let mut lost = lose(&live, &anothers_twin(&live), main);
+            lost.cluster.clear();
+            let is_ours_alone = |key: &str| entry.service.part(key).is_none_or(|part| part.used_at.is_some());
+            for key in managing(&live).into_iter().filter(|key| *key != main && !is_ours_alone(key)) {
+                see_a_strangers(&mut lost, key, entry.service.part(key).unwrap().carried);
+            }
+            lost.provide();
+            merge(lost.input.as_mut().unwrap(), json!({"adoption": {"probe": probe}}));
+            assert_eq!(managing(&make_anew(lost)), managing(&live), "{}", entry.service.title);
+        }
+    }
+}
+
+#[test]
+fn the_main_probe_may_learn_of_the_loss_before_the_companions_do() {
+    for (provider, kind, main, companion, carried) in [
+        ("aws", "StorageBucket", "bucket", "bucket-policy", &[][..]),
+        ("azure", "MessageQueue", "namespace", "queue", &["forwardTo"]),
+    ] {
+        let live = Bench::on(provider, kind, "").live();
+        let mut lost = lose(&live, &anothers_twin(&live), main);
+        lost.cluster.clear();
+        lost.reconcile().waits("Probing", &[]);
+        lost.provide();
+        see_a_strangers(&mut lost, companion, carried);
+        assert!(!lost.reconcile().accepted().keys().contains(&companion), "{kind}");
+        make_anew(lost);
+    }
+}
+
+#[test]
+fn a_dead_letter_queue_that_is_made_anew_does_not_get_a_strangers_policy() {
+    let (live, lost) = shut_out("MessageQueue", "", "queue");
+    let mut back = returning(lost, &live, "queue");
+    for key in ["dead-letter-queue", "dead-letter-queue-policy"] {
+        see_a_strangers(&mut back, key, &[]);
+    }
+    back.reconcile().waits("AlreadyExists", &["orders-dlq"]);
+    assert!(!back.observed.contains_key("dead-letter-queue-policy"));
+    assert_eq!(managing(&make_anew(back)), managing(&live));
+}
+
+#[test]
+fn a_secret_that_is_taken_in_place_of_another_keeps_its_own_policy() {
+    let (live, lost) = shut_out("SecretVault", "", "secret");
+    let has_gone = format!("status: {{{ABSENT}}}");
+    for (arn, answer) in [("arn:another", ""), ("arn:x", &has_gone)] {
+        let mut back = returning(lost.clone(), &live, "secret");
+        see_a_strangers(&mut back, "secret-policy", &[]);
+        let mut back = back.with("secret-policy", answer);
+        let found = json!({"arn": arn, "policy": policy("InForce")});
+        merge(&mut back.observed.get_mut("secret").unwrap()["status"]["atProvider"], found);
+        for _ in 0..3 {
+            back.reconcile().accepted();
+        }
+        let sent = back.peek().fields("secret-policy").to_string();
+        assert!(sent.contains("InForce") && !sent.contains(MARK), "{sent}");
+    }
+}
+
+#[test]
+fn a_strangers_pool_or_queue_that_has_gone_is_no_reason_to_refuse() {
+    let pools = "nodePools: [{name: web, machineType: m6i.large, minNodes: 1, maxNodes: 3}]";
+    for (bench, main, companion, theirs) in [
+        (Bench::on("aws", "EKSCluster", pools), "cluster", "pool-web", "instanceTypes: [c6i.large]"),
+        (Bench::on("azure", "MessageQueue", "fifo: true"), "namespace", "queue", "requiresSession: false"),
+    ] {
+        let live = bench.live();
+        let lost = lose(&live, &anothers_twin(&live), main);
+        let mut lost = lost.with(companion, &format!("status: {{atProvider: {{{theirs}}}}}"));
+        lost.peek().refused(&["cannot change"]);
+        lost.cluster.clear();
+        lost.provide();
+        assert_eq!(make_anew(lost).peek().fields(companion), live.peek().fields(companion));
+    }
+}
+
+#[test]
+fn a_pool_that_has_stood_by_is_never_armed_or_reset() {
+    let pools = "nodePools: [{name: web, machineType: n2-standard-8, minNodes: 1, maxNodes: 3}]";
+    let [live, twin] = Bench::both("GKECluster", pools).map(|bench| bench.site(SITE).live());
+    let mut lost = lose(&live, &twin, "cluster");
+    lost.cluster.clear();
+
+    // With probes off, the cluster may well be running.
+    let blind = lost.clone().site(&format!("{SITE}, adoption: {{probe: false}}"));
+    let mut back = blind.ask("nodePools: [{name: web, minNodes: 1, maxNodes: 3}]");
+    back.reconcile().accepted();
+    let pool = back.observed["pool-web"]["status"].clone();
+    back.provide();
+    back.observed.get_mut("pool-web").unwrap()["status"] = pool;
+    assert_eq!(at(back.live().peek().fields("pool-web"), "nodeConfig.machineType").unwrap(), "n2-standard-8");
+
+    lost.xr["spec"]["parameters"].as_object_mut().unwrap().remove("nodePools");
+    for _ in 0..4 {
+        assert_eq!(lost.reconcile().accepted().deleting(), [""; 0]);
+        lost.provide();
+    }
+}
+
+#[test]
+fn a_resource_that_is_made_anew_keeps_its_private_endpoint() {
+    let mut bench = Bench::on("azure", "SecretVault", "");
+    let open = bench.input.clone();
+    merge(&mut bench.input.as_mut().unwrap()["azure"], yaml(&format!("{{{}}}", super::azure::subnet("a"))));
+    let live = bench.live();
+    let mut lost = Bench { input: open, cluster: Vec::new(), ..lose(&live, &anothers_twin(&live), "vault") };
+    for _ in 0..6 {
+        lost.reconcile().accepted();
+        assert_ne!(lost.observed["vault"]["spec"]["forProvider"]["publicNetworkAccessEnabled"], true);
+        lost.provide();
+    }
+    assert_eq!(policies(&lost.observed["private-endpoint"]), policies(&live.observed["private-endpoint"]));
+}
+
+#[test]
+fn an_outdated_probe_that_the_xr_does_not_list_is_listed_so_that_it_can_go() {
+    let mut bench = Bench::on("aws", "StorageBucket", "");
+    bench.reconcile().waits("Probing", &[]);
+    see_a_strangers(&mut bench, "bucket", &[]);
+    bench.provide();
+    bench.cluster.extend(bench.observed.remove("bucket"));
+    assert_eq!(*policies(bench.reconcile().resource("bucket")), json!(["Observe"]));
+}
