@@ -77,7 +77,8 @@ impl<'a> Assembly<'a> {
                 Some(held) if self.is_stale(held, Some(&draft)) => self.withdraw(&draft.key),
                 Some(_) if draft.part.used_at.is_some() && never_had_the_name => self.abandon(&draft.key),
                 Some(held)
-                    if self.is_outdated(&draft.key, held) || (manages && outdated::watches_another(&draft, held)) =>
+                    if self.is_outdated(&draft.key, held)
+                        || (manages && main_exists && outdated::watches_another(self.call, &draft, held)) =>
                 {
                     self.await_anew(&draft.key);
                     self.abandon(&draft.key);

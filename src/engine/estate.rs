@@ -49,7 +49,8 @@ impl<'a> Held<'a> {
     }
 
     pub fn as_live(&self) -> Live<'a> {
-        Live { observed: self.observed, exists: self.exists() || self.is_probe(), is_probe: self.is_probe() }
+        let is_probe = self.is_probe();
+        Live { observed: self.observed, exists: self.exists() || is_probe, is_probe, ignores_status: false }
     }
 
     pub fn site(&self) -> Option<&Site> {

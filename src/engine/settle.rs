@@ -128,7 +128,7 @@ impl<'a> Settled<'a> {
             snapshot_stem,
             may_adopt: call.may_adopt(),
             is_preview: call.claim.is_preview,
-            live: live.map(|(key, held)| (key.as_str(), held.as_live())).collect(),
+            live: live.map(|(key, held)| (key.as_str(), outdated::as_live(call, key, held))).collect(),
             settle,
         }
     }

@@ -10,6 +10,8 @@ pub struct Live<'a> {
     pub exists: bool,
     /// It has found a resource, and is about to take control of it.
     pub is_probe: bool,
+    /// Its status may be that of a stranger's resource, so only its spec counts.
+    pub ignores_status: bool,
 }
 
 impl<'a> Live<'a> {
@@ -18,7 +20,7 @@ impl<'a> Live<'a> {
         let document = &self.observed.document;
         let is_output = path.starts_with("varmap") && super::reports_variables(document);
         let parent = if is_output { "status.atProvider.outputs" } else { "status.atProvider" };
-        document.get_under(parent, path).filter(|value| *value != "")
+        document.get_under(parent, path).filter(|value| *value != "" && !self.ignores_status)
     }
 
     /// What was last asked of the cloud.

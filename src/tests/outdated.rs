@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::bench::{Bench, yaml};
 use super::stand_by::{ABSENT, SITE, lose, managing, policies, returning, shut_out};
 use crate::catalog::CATALOG;
+use crate::conventions::annotation::{EXTERNAL_NAME, RECORD};
 use crate::model::{at, merge, put};
 
 const MARK: &str = "a-strangers";
@@ -107,7 +108,9 @@ fn a_dead_letter_queue_that_is_made_anew_does_not_get_a_strangers_policy() {
     for key in ["dead-letter-queue", "dead-letter-queue-policy"] {
         see_a_strangers(&mut back, key, &[]);
     }
-    back.reconcile().waits("AlreadyExists", &["orders-dlq"]);
+    for _ in 0..2 {
+        back.reconcile().waits("AlreadyExists", &["orders-dlq"]);
+    }
     assert!(!back.observed.contains_key("dead-letter-queue-policy"));
     assert_eq!(managing(&make_anew(back)), managing(&live));
 }
@@ -115,19 +118,58 @@ fn a_dead_letter_queue_that_is_made_anew_does_not_get_a_strangers_policy() {
 #[test]
 fn a_secret_that_is_taken_in_place_of_another_keeps_its_own_policy() {
     let (live, lost) = shut_out("SecretVault", "", "secret");
-    let has_gone = format!("status: {{{ABSENT}}}");
-    for (arn, answer) in [("arn:another", ""), ("arn:x", &has_gone)] {
-        let mut back = returning(lost.clone(), &live, "secret");
-        see_a_strangers(&mut back, "secret-policy", &[]);
-        let mut back = back.with("secret-policy", answer);
-        let found = json!({"arn": arn, "policy": policy("InForce")});
-        merge(&mut back.observed.get_mut("secret").unwrap()["status"]["atProvider"], found);
+    let mut back = returning(lost, &live, "secret");
+    see_a_strangers(&mut back, "secret-policy", &[]);
+    let found = json!({"arn": "arn:another", "policy": policy("InForce")});
+    merge(&mut back.observed.get_mut("secret").unwrap()["status"]["atProvider"], found);
+    for _ in 0..3 {
+        back.reconcile().accepted();
+    }
+    let sent = back.peek().fields("secret-policy").to_string();
+    assert!(sent.contains("InForce") && !sent.contains(MARK), "{sent}");
+}
+
+#[test]
+fn a_policy_whose_status_cannot_be_trusted_is_written_back_from_its_spec() {
+    let (live, mut lost) = shut_out("DynamoTable", "hashKey: id", "table");
+    lost.observed.get_mut("table-policy").unwrap()["spec"]["forProvider"]["policy"] = policy("Inherited");
+    see_a_strangers(&mut lost, "table-policy", &[]);
+    let removed = returning(lost.clone(), &live, "table").with("table-policy", &format!("status: {{{ABSENT}}}"));
+
+    lost.cluster.clear();
+    let mut blind = lost.site(&format!("{SITE}, adoption: {{probe: false}}"));
+    blind.reconcile().accepted();
+    blind.observed.get_mut("table").unwrap()["status"] = live.observed["table"]["status"].clone();
+
+    for mut back in [removed, blind] {
         for _ in 0..3 {
             back.reconcile().accepted();
         }
-        let sent = back.peek().fields("secret-policy").to_string();
-        assert!(sent.contains("InForce") && !sent.contains(MARK), "{sent}");
+        let sent = back.peek().fields("table-policy").to_string();
+        assert!(managing(&back) == managing(&live) && sent.contains("Inherited") && !sent.contains(MARK), "{sent}");
     }
+}
+
+#[test]
+fn another_compositions_policy_that_only_observes_keeps_its_statements() {
+    let mut old = Bench::on("aws", "DynamoTable", "").live();
+    for object in old.observed.values_mut() {
+        object["metadata"]["annotations"].as_object_mut().unwrap().remove(RECORD);
+    }
+    let object = old.observed.get_mut("table-policy").unwrap();
+    object["spec"]["forProvider"] = json!({"region": "us-east-1"});
+    object["spec"]["managementPolicies"] = json!(["Observe"]);
+    object["status"]["atProvider"]["policy"] = policy("InForce");
+    assert!(old.peek().accepted().fields("table-policy").to_string().contains("InForce"));
+}
+
+#[test]
+fn an_id_that_a_probe_was_assigned_does_not_outlive_its_resource() {
+    let mut bench = Bench::on("aws", "SecretVault", "");
+    let name = bench.reconcile().cloud_name().to_owned();
+    let mut bench = bench.with("secret", &format!("metadata: {{annotations: {{{EXTERNAL_NAME}: 'arn:gone'}}}}"));
+    bench.provide();
+    assert_eq!(bench.peek().resource("secret")["metadata"]["annotations"][EXTERNAL_NAME], name);
 }
 
 #[test]
@@ -166,6 +208,7 @@ fn a_pool_that_has_stood_by_is_never_armed_or_reset() {
     lost.xr["spec"]["parameters"].as_object_mut().unwrap().remove("nodePools");
     for _ in 0..4 {
         assert_eq!(lost.reconcile().accepted().deleting(), [""; 0]);
+        assert!(lost.observed.contains_key("node-account") && lost.observed.contains_key("node-role"));
         lost.provide();
     }
 }

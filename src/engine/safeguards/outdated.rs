@@ -1,11 +1,11 @@
 //! A provider leaves what it last saw in the status of a resource that has gone, and what an object that only
-//! observes saw may be a stranger's. Recipes would take that for the claim's own, so such an object is composed afresh.
+//! observes saw may be a stranger's. Recipes would take that for the claim's own, so they are kept from seeing it.
 
 use super::verdict::Verdict;
 use crate::conventions::Role;
 use crate::engine::estate::{Answer, Held, answer};
 use crate::engine::read::Call;
-use crate::recipe::{Draft, Part};
+use crate::recipe::{Draft, Live, Part};
 
 /// Whether it has stood by for, or probed and found, a resource that is no longer there.
 pub fn has_gone(held: &Held) -> bool {
@@ -16,24 +16,34 @@ pub fn has_gone(held: &Held) -> bool {
 
 /// Whether recipes must not see this companion. It is dropped only once the claim has its name, which it pins.
 pub fn is_outdated(call: &Call, verdict: &Verdict, key: &str, held: &Held) -> bool {
-    let service = &call.entry.service;
-    let is_watched = || key != service.main.key && held.document().only_observes();
-    let Some(part) = is_watched().then(|| service.part(key)).flatten() else { return false };
+    let Some(part) = watching(call, key, held) else { return false };
     // Its own answer may be ten minutes behind the main probe's. With probes off, the main resource may be running.
-    let parent_has_gone = verdict.creates(call) && !held.is_probe();
+    let parent_has_gone = verdict.creates(call) && call.settings.probes();
     match part.role {
         Role::Data => has_gone(held),
-        _ if part.is_probed => has_gone(held) || (parent_has_gone && call.settings.probes()),
-        _ => is_inner_setting(part) && (has_gone(held) || parent_has_gone),
+        _ if part.is_probed => has_gone(held) || parent_has_gone,
+        _ => is_inner_setting(part) && parent_has_gone,
     }
 }
 
+/// A setting that was removed from its parent is not dropped: its spec may be the last copy of a Deny statement.
+pub fn as_live<'a>(call: &Call, key: &str, held: &Held<'a>) -> Live<'a> {
+    let is_unsure = |part| has_gone(held) || (is_inner_setting(part) && !call.settings.probes());
+    Live { ignores_status: watching(call, key, held).is_some_and(is_unsure), ..held.as_live() }
+}
+
 /// Whether a setting has stood by on a parent that is not the one that the claim has now.
-pub fn watches_another(draft: &Draft, held: &Held) -> bool {
+pub fn watches_another(call: &Call, draft: &Draft, held: &Held) -> bool {
     let has_moved = |path: &&str| draft.fields.get(path) != held.as_live().spec(path);
-    held.document().only_observes()
-        && is_inner_setting(&draft.part)
+    watching(call, &draft.key, held).is_some_and(is_inner_setting)
         && (!draft.needs_met || draft.part.identifying.iter().any(has_moved))
+}
+
+/// The part of a companion that we, and not another Composition, have told only to observe.
+fn watching<'a>(call: &'a Call, key: &str, held: &Held) -> Option<&'a Part> {
+    let service = &call.entry.service;
+    let is_watching = key != service.main.key && held.record.is_some() && held.document().only_observes();
+    is_watching.then(|| service.part(key))?
 }
 
 fn is_inner_setting(part: &Part) -> bool {

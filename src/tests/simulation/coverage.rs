@@ -24,6 +24,7 @@ milestones! {
     Return: "orphans that came back",
     Pin: "pin lines committed",
     Adoption: "adoptions",
+    Vacated: "resources that a stranger deleted",
     ScopeMove: "moves to the other scope",
     SwitchOver: "switch-overs from another Composition",
     Restore: "restores",

@@ -51,6 +51,7 @@ impl World {
             Event::Rebuild(care) => self.rebuild(care)?,
             Event::Terraform(stranger) => self.terraform(&stranger),
             Event::Untag(name) => self.untag(&name),
+            Event::Destroy(name) => self.destroy(&name),
             Event::PlantSecret(who) => {
                 let name = self.claim(who).connection_secret();
                 if !self.cluster.secrets.contains_key(&name) {

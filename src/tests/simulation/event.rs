@@ -45,6 +45,8 @@ pub enum Event {
     Terraform(Stranger),
     /// Terraform lets go of the resources with this name.
     Untag(String),
+    /// Terraform deletes its resources with this name.
+    Destroy(String),
     /// Someone else's Secret takes the name of a namespaced XR's.
     PlantSecret(Who),
 

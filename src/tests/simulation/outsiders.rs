@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::claim::{ADOPT, Who};
 use super::cloud::{Address, Holds, Kind, Secret, SecretName, external_name, put, remove};
+use super::coverage::Milestone;
 use super::crossplane::Composite;
 use super::event::Stranger;
 use super::function;
@@ -43,6 +44,14 @@ impl World {
             {
                 remove(&mut resource.fields, path);
             }
+        }
+    }
+
+    pub fn destroy(&mut self, name: &str) {
+        let theirs = self.cloud.resources().iter().filter(|(at, one)| at.name == name && is_terraforms(at, one));
+        for address in theirs.map(|(address, _)| address.clone()).collect::<Vec<_>>() {
+            self.cloud.discard(&address);
+            self.count(Milestone::Vacated);
         }
     }
 

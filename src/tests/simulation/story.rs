@@ -161,9 +161,9 @@ impl<'a> Story<'a> {
         }
         let name = if self.entry().service.is_tagged() { self.cloud_name(who) } else { self.exact_name(0) };
         let name = self.or_companion(name);
-        self.act(Event::Terraform(Stranger { like: who, name, tagged }))?;
+        self.act(Event::Terraform(Stranger { like: who, name: name.clone(), tagged }))?;
         self.step(Event::Apply(who))?;
-        if self.random.chance(70) { self.adopt(who) } else { Ok(()) }
+        if self.random.chance(70) { self.adopt(who) } else { self.maybe(50, Event::Destroy(name)) }
     }
 
     fn switch_over(&mut self, who: Who) -> Verdict {
