@@ -26,7 +26,7 @@ fn on(kind: &str, parameters: &str) -> Bench {
 }
 
 /// Changes the `azure` settings; null removes one.
-fn set(mut bench: Bench, settings: &str) -> Bench {
+pub fn set(mut bench: Bench, settings: &str) -> Bench {
     let azure = &mut bench.input.as_mut().unwrap()["azure"];
     merge(azure, yaml(&format!("{{{settings}}}")));
     azure.as_object_mut().unwrap().retain(|_, value| !value.is_null());

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::bench::{Bench, yaml};
+use super::azure::{set, subnet};
+use super::bench::Bench;
 use super::stand_by::{ABSENT, SITE, lose, managing, policies, returning, shut_out};
 use crate::catalog::CATALOG;
 use crate::conventions::annotation::{EXTERNAL_NAME, RECORD};
@@ -69,8 +70,8 @@ fn a_name_that_a_stranger_gives_up_is_created_from_the_claim_alone() {
 #[test]
 fn a_resource_that_is_made_anew_gets_nothing_that_its_companions_saw_of_a_strangers() {
     for entry in CATALOG.iter().filter(|entry| !entry.service.companions.is_empty()) {
-        let (live, main) = (Bench::of(entry, true).live(), entry.service.main.key);
-        for probe in [true, false] {
+        for (namespaced, probe) in [(true, true), (true, false), (false, true), (false, false)] {
+            let (live, main) = (Bench::of(entry, namespaced).live(), entry.service.main.key);
             let mut lost = lose(&live, &anothers_twin(&live), main);
             lost.cluster.clear();
             let is_ours_alone = |key: &str| entry.service.part(key).is_none_or(|part| part.used_at.is_some());
@@ -79,7 +80,12 @@ fn a_resource_that_is_made_anew_gets_nothing_that_its_companions_saw_of_a_strang
             }
             lost.provide();
             merge(lost.input.as_mut().unwrap(), json!({"adoption": {"probe": probe}}));
-            assert_eq!(managing(&make_anew(lost)), managing(&live), "{}", entry.service.title);
+            let (anew, title) = (make_anew(lost), entry.service.title);
+            assert_eq!(managing(&anew), managing(&live), "{title}");
+            let (sent, first) = (anew.peek(), live.peek());
+            for key in managing(&live) {
+                assert_eq!(sent.fields(key), first.fields(key), "{title} {key}");
+            }
         }
     }
 }
@@ -215,11 +221,9 @@ fn a_pool_that_has_stood_by_is_never_armed_or_reset() {
 
 #[test]
 fn a_resource_that_is_made_anew_keeps_its_private_endpoint() {
-    let mut bench = Bench::on("azure", "SecretVault", "");
-    let open = bench.input.clone();
-    merge(&mut bench.input.as_mut().unwrap()["azure"], yaml(&format!("{{{}}}", super::azure::subnet("a"))));
-    let live = bench.live();
-    let mut lost = Bench { input: open, cluster: Vec::new(), ..lose(&live, &anothers_twin(&live), "vault") };
+    let live = set(Bench::on("azure", "SecretVault", ""), &subnet("a")).live();
+    let mut lost = set(lose(&live, &anothers_twin(&live), "vault"), "subnet: null, privateDnsResourceGroup: null");
+    lost.cluster.clear();
     for _ in 0..6 {
         lost.reconcile().accepted();
         assert_ne!(lost.observed["vault"]["spec"]["forProvider"]["publicNetworkAccessEnabled"], true);
