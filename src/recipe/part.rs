@@ -108,7 +108,7 @@ pub struct Part {
     /// It lies inside the main resource, and is looked at before it is first written. One that exists is the claim's.
     pub is_probed: bool,
     /// It is a setting with a cloud resource of its own, which is still the claim's when the main one has gone.
-    pub is_beside: bool,
+    pub outlives_main: bool,
 }
 
 impl Part {
@@ -132,7 +132,7 @@ impl Part {
             has_variants: false,
             is_overwritten: false,
             is_probed: false,
-            is_beside: false,
+            outlives_main: false,
         }
     }
 
@@ -148,8 +148,8 @@ impl Part {
         Self { is_probed: true, ..self }
     }
 
-    pub const fn beside(self) -> Self {
-        Self { is_beside: true, ..self }
+    pub const fn outliving_main(self) -> Self {
+        Self { outlives_main: true, ..self }
     }
 
     pub const fn named(self, named: Named) -> Self {
@@ -185,7 +185,7 @@ impl Part {
     }
 
     pub const fn used_at(self, path: &'static str) -> Self {
-        Self { used_at: Some(path), ..self.in_variants().beside() }
+        Self { used_at: Some(path), ..self.in_variants().outliving_main() }
     }
 
     pub const fn in_variants(self) -> Self {

@@ -13,7 +13,7 @@ pub const ENDPOINT: Part = Part::new(
     api("network", "PrivateEndpoint", "privateendpoints", "v1beta2"),
     super::PLACE,
 )
-.beside()
+.outliving_main()
 .tags_at("tags")
 .pins(&["privateServiceConnection", "customNetworkInterfaceName"]);
 

@@ -55,7 +55,7 @@ const ACCOUNT: Part = Part::new(
     api("cloudplatform", "ServiceAccount", "serviceaccounts", "v1beta1"),
     &["project"],
 )
-.beside()
+.outliving_main()
 .pins(&["disabled"]);
 const NODE_ROLE: Part = iam::member(
     "node-role",
@@ -63,7 +63,7 @@ const NODE_ROLE: Part = iam::member(
     api("cloudplatform", "ProjectIAMMember", "projectiammembers", "v1beta2"),
     &["project"],
 )
-.beside();
+.outliving_main();
 // It has no tags: changing them would replace every node, and GKE puts the cluster's on its machines.
 const POOL: Part =
     pools::part(api("container", "NodePool", "nodepools", "v1beta2"), &["project", "location", "cluster"])

@@ -47,5 +47,5 @@ fn watching<'a>(call: &'a Call, key: &str, held: &Held) -> Option<&'a Part> {
 }
 
 fn is_inner_setting(part: &Part) -> bool {
-    part.role == Role::Setting && !part.is_probed && !part.is_beside
+    part.role == Role::Setting && !part.is_probed && !part.outlives_main
 }
