@@ -2,6 +2,7 @@
 //! the model in `tests/support/cloud`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ use serde_json::{Map, Value, json};
 use super::api::{Api, named};
 use super::object::{Object, secret_data};
 use super::{lock, wait};
-use crate::cloud::{self, Cloud, Secret, SecretName, Secrets};
+use crate::cloud::{self, Cloud, Secret, SecretName, Secrets, managed};
 
 /// How soon an MR that is not yet Ready and Synced is looked at again.
 const RETRY: Duration = Duration::from_secs(1);
@@ -49,6 +50,9 @@ pub enum Restraint {
     Ignore,
     /// It creates them, and calls only those with these uids Ready.
     ReadyOnly(BTreeSet<String>),
+    /// An id that its first look stores is overwritten before it writes the status, as when Crossplane
+    /// applies what was composed a moment earlier. The sender hears of each time.
+    Overtaken(Sender<()>),
     /// They have a cloud of their own. Each reconcile copies its cloud, which a fleet would make slow.
     Apart(Box<Cloud>),
 }
@@ -94,9 +98,9 @@ impl Provider {
         self.enqueue(|mr| home(mr) == namespace);
     }
 
-    /// Looks at these MRs once, as the ten-minute poll would.
+    /// Looks at these MRs as the ten-minute poll would: once, and again after a conflict.
     pub fn poll(&self, mrs: &[Value]) -> Result<()> {
-        mrs.iter().try_for_each(|mr| self.reconcile(mr))
+        mrs.iter().try_for_each(|mr| wait::until("the provider has looked", || self.reconcile(mr)))
     }
 
     /// The MR as it was when it was deleted.
@@ -172,10 +176,17 @@ impl Provider {
         if after["metadata"] != before["metadata"] || after["spec"] != before["spec"] {
             after["metadata"] = self.api.replace(&after, "")?["metadata"].take();
         }
+        if let Some(Restraint::Overtaken(heard)) = restraint
+            && !managed::has_finalizer(&before)
+            && managed::external_name(&before) != managed::external_name(&after)
+        {
+            self.api.patch(&before, "", &json!({"metadata": {"annotations": before["metadata"]["annotations"]}}))?;
+            heard.send(())?;
+        }
         // Until here a conflict undoes the reconcile, which keeps the model and the MR in step.
         *cloud = next;
         if after["status"] != before["status"] {
-            self.api.replace(&after, "/status")?;
+            self.api.replace(&after, "/status").inspect_err(|_| cloud.requeue(&after))?;
         }
         Ok(())
     }

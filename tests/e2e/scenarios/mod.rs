@@ -11,6 +11,7 @@ mod measurements;
 mod packages;
 mod per_domain;
 mod portability;
+mod races;
 mod runbooks;
 mod site_parameters;
 mod stability;
@@ -66,6 +67,7 @@ pub fn all() -> Result<Vec<Scenario>> {
         ),
         scenario(Phase::Together, "terraform::passes_every_type_exactly", terraform::passes_every_type_exactly),
         scenario(Phase::Together, "terraform::runbooks::adopt_state", terraform::takes_over_existing_state),
+        scenario(Phase::Together, "races::an_overtaken_probe_is_answered", races::an_overtaken_probe_is_answered),
         scenario(Phase::Together, "emptying::the_last_key_can_go", emptying::the_last_key_can_go),
         scenario(Phase::Alone, "calls::one_for_each_reconcile", calls::one_for_each_reconcile),
         scenario(Phase::Alone, "beyond::conform_after_patch_and_transform", conform::after_patch_and_transform),

@@ -106,6 +106,11 @@ impl Cloud {
         self.memory.values_mut().for_each(provider::Memory::wake);
     }
 
+    /// The status of `mr` could not be written, so it is looked at again even if nothing has changed.
+    pub fn requeue(&mut self, mr: &Value) {
+        self.memory.get_mut(managed::uid(mr)).into_iter().for_each(provider::Memory::wake);
+    }
+
     /// Storage autoscaling adds to a disk. False if the resource has none.
     pub fn grow_disk(&mut self, address: &Address, gigabytes: u64) -> bool {
         let (Some(path), Some(resource)) = (address.kind.disk, self.resources.get_mut(address)) else { return false };
