@@ -108,6 +108,27 @@ fn the_main_probe_may_learn_of_the_loss_before_the_companions_do() {
 }
 
 #[test]
+fn a_companions_probe_does_not_outlive_the_parent_that_it_looked_into() {
+    let mut bench = Bench::on("azure", "MessageQueue", "");
+    let live = bench.clone().live();
+    for _ in 0..2 {
+        bench.reconcile().accepted();
+        bench.provide();
+    }
+    assert_eq!(*policies(bench.reconcile().resource("queue")), json!(["Observe"]));
+    let mut lost = lose(&bench, &anothers_twin(&live), "namespace");
+    lost.cluster.clear();
+    lost.reconcile().waits("Probing", &[]);
+    lost.provide();
+    see_a_strangers(&mut lost, "queue", &["forwardTo"]);
+
+    // The new namespace is there before the provider looks at the queue again.
+    lost.reconcile().accepted();
+    lost.observed.get_mut("namespace").unwrap()["status"] = live.observed["namespace"]["status"].clone();
+    assert_eq!(make_anew(lost).peek().fields("queue"), live.peek().fields("queue"));
+}
+
+#[test]
 fn a_dead_letter_queue_that_is_made_anew_does_not_get_a_strangers_policy() {
     let (live, lost) = shut_out("MessageQueue", "", "queue");
     let mut back = returning(lost, &live, "queue");
