@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
-use super::estate::{Answer, Held, answer};
 use super::guardrails::Accepted;
 use super::read::Call;
 use super::record::{PasswordRecord, Record, Site};
@@ -71,10 +70,7 @@ impl<'a> Objects<'a> {
         let scope = self.call.claim.scope();
         let mut resource = self.object(draft.part.api.type_ref(scope), None, record);
         // Always sending our own would overwrite the id that a provider stored there.
-        // On a probe that finds nothing, it is that of a resource that has gone.
-        let is_current = |held: &&Held| !held.is_probe() || answer(held.document()) != Answer::Absent;
-        let held = self.call.estate.held.get(&draft.key).filter(is_current);
-        let assigned = held.and_then(|held| held.document().annotation(EXTERNAL_NAME));
+        let assigned = self.call.estate.held.get(&draft.key).and_then(|held| held.document().annotation(EXTERNAL_NAME));
         let state = state_of(&self.call.entry.service, self.site);
         let external_name = match draft.part.named {
             Named::Externally => Some(draft.name.as_str()),

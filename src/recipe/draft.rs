@@ -91,9 +91,12 @@ impl<'a> Draft<'a> {
         self.cx.settle.fix(wanted, T::deserialize(&Value::Null).ok().filter(|_| is_unset).or(live))
     }
 
-    /// What a setting last said. Until it has a resource of its own, its parent's status says what it came with.
+    /// What a setting last said. Until it has a status of its own to trust, its parent's says what it came with.
     pub fn last_text(&self, path: &str, parent: &Self, in_parent: &str) -> Option<&'a str> {
-        self.live.map_or_else(|| parent.live?.actual(in_parent), |live| live.standing(path))?.as_str()
+        let own = || self.live?.standing(path);
+        let is_trusted = self.live.is_some_and(|live| !live.ignores_status);
+        let in_force = parent.live.filter(|_| !is_trusted).and_then(|parent| parent.actual(in_parent));
+        in_force.or_else(own)?.as_str()
     }
 
     /// A parameter that the cloud can change.

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::azure::{set, subnet};
 use super::bench::Bench;
+use super::simulation::cloud::{Cloud, Secrets};
 use super::stand_by::{ABSENT, SITE, lose, managing, policies, returning, shut_out};
 use crate::catalog::CATALOG;
 use crate::conventions::annotation::{EXTERNAL_NAME, RECORD};
@@ -191,12 +192,23 @@ fn another_compositions_policy_that_only_observes_keeps_its_statements() {
 }
 
 #[test]
-fn an_id_that_a_probe_was_assigned_does_not_outlive_its_resource() {
-    let mut bench = Bench::on("aws", "SecretVault", "");
-    let name = bench.reconcile().cloud_name().to_owned();
-    let mut bench = bench.with("secret", &format!("metadata: {{annotations: {{{EXTERNAL_NAME}: 'arn:gone'}}}}"));
-    bench.provide();
-    assert_eq!(bench.peek().resource("secret")["metadata"]["annotations"][EXTERNAL_NAME], name);
+fn a_probe_that_asks_by_an_old_id_is_asked_again_by_name() {
+    for (kind, key, id) in [("SecretVault", "secret", "arn:gone"), ("RDSInstance", "instance", "db-GONE")] {
+        for adopts in [false, true] {
+            let mut bench = Bench::on("aws", kind, "").site(&format!("{SITE}, adoption: {{namespaces: [shop]}}"));
+            let name = bench.peek().cloud_name().to_owned();
+            if adopts {
+                bench = bench.annotated("adopt", &name);
+            }
+            bench.reconcile().waits("Probing", &[]);
+            let mut bench = bench.with(key, &format!("metadata: {{annotations: {{{EXTERNAL_NAME}: '{id}'}}}}"));
+            bench.provide();
+            assert!(!bench.reconcile().accepted().keys().contains(&key), "{kind}");
+            let again = bench.reconcile();
+            assert_eq!(*policies(again.resource(key)), json!(["Observe"]));
+            assert_eq!(again.resource(key)["metadata"]["annotations"][EXTERNAL_NAME], name);
+        }
+    }
 }
 
 #[test]
@@ -261,4 +273,71 @@ fn an_outdated_probe_that_the_xr_does_not_list_is_listed_so_that_it_can_go() {
     bench.provide();
     bench.cluster.extend(bench.observed.remove("bucket"));
     assert_eq!(*policies(bench.reconcile().resource("bucket")), json!(["Observe"]));
+}
+
+#[test]
+fn a_probe_that_asks_by_an_old_id_does_not_show_that_the_name_is_free() {
+    fn run(bench: &mut Bench, cloud: &mut Cloud) {
+        for _ in 0..4 {
+            bench.reconcile().accepted();
+            for (key, object) in bench.observed.iter_mut().filter(|(_, object)| object["apiVersion"] != "v1") {
+                object["metadata"]["uid"] = json!(key);
+                for _ in 0..2 {
+                    cloud.poll();
+                    cloud.reconcile(object, &mut Secrets::default());
+                }
+            }
+        }
+    }
+    let (mut bench, mut cloud) = (Bench::on("aws", "SecretVault", ""), Cloud::default());
+    let mut theirs = bench.preview().resource("secret").clone();
+    theirs["spec"]["forProvider"]["tags"] = json!({"owner": MARK});
+    let address = cloud.seed(&theirs, None).unwrap();
+    run(&mut bench, &mut cloud);
+    bench.peek().waits("AlreadyExists", &[]);
+
+    // The stranger replaces its secret, and then the control plane is restored, which loses every status.
+    cloud.discard(&address);
+    cloud.seed(&theirs, None).unwrap();
+    let before = cloud.resources()[&address].fields.clone();
+    let probe = bench.observed.get_mut("secret").unwrap();
+    probe["status"] = Value::Null;
+    cloud.restart_provider();
+    cloud.reconcile(probe, &mut Secrets::default());
+    run(&mut bench, &mut cloud);
+    assert_eq!(cloud.resources()[&address].fields, before);
+    bench.peek().waits("AlreadyExists", &[]);
+}
+
+#[test]
+fn with_probes_off_an_adopted_bucket_keeps_its_statements_and_its_key() {
+    let kept = [true, false].map(|probe| {
+        let (live, mut lost) = shut_out("StorageBucket", "bucketName: shop-orders", "bucket");
+        lost.cluster.clear();
+        let settings = format!("{SITE}, adoption: {{probe: {probe}, namespaces: [shop]}}");
+        let adopter = lost.annotated("adopt", live.peek().cloud_name()).site(&settings);
+        let mut seen = live.clone();
+        see_a_strangers(&mut seen, "bucket", &[]);
+        let mut back = adopter.finding("bucket", &seen.observed["bucket"]["status"]["atProvider"]);
+        let keys = ["bucket-policy", "bucket-encryption"];
+        keys.iter().for_each(|key| see_a_strangers(&mut back, key, &[]));
+        for _ in 0..3 {
+            back.reconcile().accepted();
+        }
+        assert_eq!(managing(&back), managing(&live));
+        keys.map(|key| back.peek().fields(key).to_string().contains(MARK))
+    });
+    assert_eq!(kept, [[true; 2]; 2]);
+}
+
+#[test]
+fn a_policy_that_was_last_seen_absent_keeps_the_statements_that_its_parent_shows() {
+    let (live, lost) = shut_out("StorageBucket", "bucketName: shop-orders", "bucket");
+    let mut back = returning(lost, &live, "bucket").with("bucket-policy", &format!("status: {{{ABSENT}}}"));
+    back.observed.get_mut("bucket").unwrap()["status"]["atProvider"]["policy"] = policy("InForce");
+    for _ in 0..3 {
+        back.reconcile().accepted();
+    }
+    let sent = back.peek().fields("bucket-policy").to_string();
+    assert!(sent.contains("InForce"), "{sent}");
 }

@@ -1,17 +1,29 @@
 //! A provider leaves what it last saw in the status of a resource that has gone, and what an object that only
 //! observes saw may be a stranger's. Recipes would take that for the claim's own, so they are kept from seeing it.
 
+use serde_json::Value;
+
 use super::verdict::Verdict;
 use crate::conventions::Role;
+use crate::conventions::annotation::EXTERNAL_NAME;
 use crate::engine::estate::{Answer, Held, answer};
 use crate::engine::read::Call;
-use crate::recipe::{Draft, Live, Part};
+use crate::recipe::{Draft, Live, Named, Part};
 
 /// Whether it has stood by for, or probed and found, a resource that is no longer there.
 pub fn has_gone(held: &Held) -> bool {
     // Not `Held::id`: a Workspace's status is rewritten at each look, and it can be Ready with no state.
     let has_seen_one = !held.is_probe() || held.document().has("status.atProvider.id");
     held.document().only_observes() && answer(held.document()) == Answer::Absent && has_seen_one
+}
+
+/// Whether the main probe asks by the id of what it once found, which a provider stores as its external name and a
+/// restore keeps. That id being absent does not show that the name is free.
+pub fn asks_by_id(call: &Call, probe: &Held) -> bool {
+    let Named::ByField(path) = call.entry.service.main.named else { return false };
+    let asked = probe.document().annotation(EXTERNAL_NAME).zip(probe.as_live().spec(path).and_then(Value::as_str));
+    // A queue's URL stands for whichever queue has the name.
+    asked.is_some_and(|(id, name)| id != name && !id.ends_with(&format!("/{name}")))
 }
 
 /// Whether recipes must not see this companion. It is dropped only once the claim has its name, which it pins.

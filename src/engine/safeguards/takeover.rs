@@ -72,6 +72,10 @@ pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings
     }
     match answer(main.document()) {
         Answer::Unknown => probing(Step::Probe),
+        // Crossplane deletes only what the XR lists.
+        Answer::Absent if outdated::has_gone(main) || outdated::asks_by_id(call, main) => {
+            probing(if listed { Step::Withdraw } else { Step::Probe })
+        }
         Answer::Absent if settled.adopting => {
             let place = settled
                 .site
@@ -83,8 +87,6 @@ pub fn decide<'a>(call: &'a Call, settled: &Settled, lookups: &Lookups, findings
                 format!("there is no {name} to adopt in {place}; correct the annotation {ADOPT}, or the place");
             Verdict::waiting(Step::Probe, Reason::NothingToAdopt, message)
         }
-        // Crossplane deletes only what the XR lists.
-        Answer::Absent if outdated::has_gone(main) => probing(if listed { Step::Withdraw } else { Step::Probe }),
         Answer::Absent => Verdict::MANAGE,
         Answer::Present => {
             // `state::review` has the last word on a module.
