@@ -1,5 +1,6 @@
 //! One cluster for the whole run. Only the kubelet and the provider are played.
 
+pub mod activation;
 pub mod api;
 mod asset;
 mod claim;
@@ -71,7 +72,13 @@ impl Cluster {
 
     /// Runs the README's second block, completes the settings, and starts the provider.
     pub fn install(&self) -> Result<()> {
-        partial::words().map_or_else(|| readme_step(1), |words| partial::install(&words))?;
+        if let Some(words) = partial::words() {
+            partial::install(&words)?;
+        } else {
+            readme_step(1)?;
+            // The provider watches only the kinds that it finds at its start.
+            wait::until("the activated kinds are served", || activation::is_complete(&clouds()?))?;
+        }
         site::complete(self)?;
         self.provider.start()
     }

@@ -49,6 +49,7 @@ fn is_revoked<'a>(
 
     claim.edit(granting(&principals[..1]))?;
     wait_until_unknown(cluster, leaves)?;
+    claim.wait_until_still()?;
     claim.wait_until_ready()?;
     let now = naming(cluster, stays);
     ensure!(now == kept, "{stays} was in {kept:#?}\nand is in {now:#?}");

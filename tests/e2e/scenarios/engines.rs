@@ -23,7 +23,7 @@ pub fn changes_to_mysql(cluster: &Cluster, offering: &Offering) -> Result<()> {
     let probe = server_of("dbforpostgresql.")?;
     claim.edit(json!({"engine": "mysql"}))?;
     server_of("dbformysql.")?;
-    ensure!(cluster.api.get(&probe).is_err(), "{} is left behind", probe.title());
+    cluster.api.wait_until_gone(&probe)?;
 
     cluster.provider.restrain(claim.namespace(), None);
     claim.wait_until_ready()?;

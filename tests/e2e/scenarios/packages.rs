@@ -9,7 +9,7 @@ use crate::harness::api::named;
 use crate::harness::object::{Object, read_folder, read_yaml};
 use crate::harness::process::{Run, kubectl};
 use crate::harness::tools::checkout;
-use crate::harness::{Cluster, Offering, clouds, page, wait};
+use crate::harness::{Cluster, Offering, activation, clouds, page, wait};
 
 const PACKAGES: &str = "pkg.crossplane.io/v1";
 const EXTENSIONS: &str = "apiextensions.crossplane.io/v1";
@@ -161,17 +161,7 @@ fn api_is_complete(cluster: &Cluster, clouds: &[&str]) -> Result<()> {
         let function = composition.text("/spec/pipeline/0/functionRef/name");
         cluster.api.get(&named(PACKAGES, "Function", "", function))?;
     }
-
-    let mut activated = BTreeSet::new();
-    for cloud in clouds {
-        for policy in read_yaml(&checkout().join(format!("dist/package/{cloud}/activation.yaml")))? {
-            activated.extend(policy.items("/spec/activate").iter().map(|name| name.text("").to_owned()));
-        }
-    }
-    let served: BTreeSet<_> =
-        kubectl("api-resources --categories=managed --output=name").run()?.lines().map(String::from).collect();
-    ensure!(!served.is_empty() && served == activated, "served: {served:#?}\nactivated: {activated:#?}");
-    Ok(())
+    activation::is_complete(clouds)
 }
 
 /// Also takes away the runtime configs, so that the README's steps start from nothing.

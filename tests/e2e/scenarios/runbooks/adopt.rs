@@ -3,9 +3,10 @@ use serde_json::json;
 
 use crate::cloud;
 use crate::harness::object::Object;
-use crate::harness::{Asset, Claim, Cluster, Login, Offering, Reader};
+use crate::harness::{Asset, Claim, Cluster, Login, Offering, Reader, wait};
 
 const NAME: &str = "terraformed-orders";
+const TAGGED: &str = "tagged as Terraform's";
 const ARN: &str = "arn:aws:rds:us-east-1:111122223333:db:terraformed-orders";
 
 pub fn from_terraform(cluster: &Cluster) -> Result<()> {
@@ -46,7 +47,7 @@ pub fn from_terraform(cluster: &Cluster) -> Result<()> {
     ensure!(calls.contains(&format!("{ARN} --tag-keys idp:provisioner\n")), "the tag is not taken off: {calls}");
     let untag = |instance: &mut cloud::Resource| instance.fields["tags"] = json!({});
     cluster.provider.cloud(|cloud| cloud.resource_mut(&asset.address).map(untag)).context("it is gone")?;
-    cluster.provider.poll(&claim.managed()?)?;
+    is_refused_without_a_password(&claim)?;
     ensure!(asset.changes().is_empty(), "it was changed before it was adopted: {:#?}", asset.changes());
 
     reader.follow("## 4. Adopt it")?;
@@ -64,6 +65,18 @@ pub fn from_terraform(cluster: &Cluster) -> Result<()> {
 fn is_refused_while_tagged(claim: &Claim) -> Result<()> {
     let patch = json!({"metadata": {"annotations": {"platform.myorg/adopt": NAME}}});
     claim.cluster.api.patch(claim.manifest(), "", &patch)?;
-    claim.wait_for("Accepted", "False", "tagged as Terraform's")?;
+    claim.wait_for("Accepted", "False", TAGGED)?;
+    claim.cluster.provider.poll(&claim.managed()?)
+}
+
+/// The provider looks twice: to show that the tag is off, and to act on whatever the function made of that.
+fn is_refused_without_a_password(claim: &Claim) -> Result<()> {
+    claim.cluster.provider.poll(&claim.managed()?)?;
+    wait::until("only the password is missing", || {
+        let shown = claim.get()?;
+        let message = shown.condition("Accepted", "False")?.text("/message");
+        ensure!(message.contains("passwordSecretRef") && !message.contains(TAGGED), "it says {message:?}");
+        Ok(())
+    })?;
     claim.cluster.provider.poll(&claim.managed()?)
 }
