@@ -32,10 +32,12 @@ pub use objects::{repeat, secret_value};
 pub use publish::default_secret_name;
 pub use record::{Record, Site};
 pub use settle::snapshot_suffix;
+pub use sources::sound_layers;
 
 use crate::conventions::{Profile, TagRequest};
 use crate::model::{Diagnostic, Field, Findings, Outcome, Request, put};
 use crate::recipe::{Context, Drafts, Settler};
+use crate::settings::Layers;
 use assemble::Assembly;
 use lookups::Lookups;
 use objects::Objects;
@@ -47,12 +49,17 @@ use settle::Settled;
 pub type Entropy<'a> = &'a mut dyn FnMut(&mut [u8]) -> bool;
 
 pub fn compose(request: &Request, entropy: Entropy) -> Outcome {
+    compose_with(request, None, entropy)
+}
+
+/// For a caller with many requests that share their settings. `layers` are this one's [`sound_layers`].
+pub fn compose_with(request: &Request, layers: Option<&Layers>, entropy: Entropy) -> Outcome {
     if conform::is_asked_for(request) {
         return conform::conform(request);
     }
     let findings = Findings::default();
     let recovered = recover::recover(request);
-    let call = Call::read(request, &recovered, &findings);
+    let call = Call::read(request, layers, &recovered, &findings);
     let answer = call.as_ref().filter(|call| call.is_sound).and_then(|call| accept(call, entropy, &findings));
     let mut outcome = match answer {
         Some(outcome) if !findings.is_refused() => Outcome { notes: findings.take_notes(), ..outcome },

@@ -3,7 +3,7 @@ use serde_json::Value;
 use super::claim::Claim;
 use super::estate::Estate;
 use super::record::Site;
-use super::sources::{domain_and_env, read_layers, refuse_missing_settings};
+use super::sources::{config_of, domain_and_env, read_layers, refuse_missing_settings};
 use crate::catalog::terraform::{Module, Tool};
 use crate::catalog::{self, Entry};
 use crate::model::{Field, Findings, Observed, Request, Source, shorten};
@@ -35,9 +35,18 @@ pub struct LastSeen<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub fn read(request: &'a Request, recovered: &'a [Observed], findings: &Findings) -> Option<Self> {
+    pub fn read(
+        request: &'a Request,
+        layers: Option<&Layers>,
+        recovered: &'a [Observed],
+        findings: &Findings,
+    ) -> Option<Self> {
         let doubts = Findings::default();
-        let call = Self::read_doubting(request, recovered, &doubts, findings);
+        let layers = match layers {
+            Some(layers) => layers,
+            None => &read_layers(request, &doubts).0,
+        };
+        let call = Self::read_doubting(request, layers, recovered, &doubts, findings);
         doubts.take_problems().into_iter().for_each(|problem| findings.refuse(problem));
         call
     }
@@ -45,16 +54,17 @@ impl<'a> Call<'a> {
     /// What is wrong with the settings or the cloud goes to `doubts`.
     fn read_doubting(
         request: &'a Request,
+        layers: &Layers,
         recovered: &'a [Observed],
         doubts: &Findings,
         findings: &Findings,
     ) -> Option<Self> {
-        let (layers, config) = read_layers(request, doubts);
+        let config = config_of(request);
         let module = request.input.as_ref().and_then(|input| input.get("module"));
         let claim =
             Claim::read(&request.composite.document, module.map(Tool::of), layers.parameters.clone(), findings)?;
         let module = module.and_then(|module| Module::read(module, &claim.identity.kind, doubts));
-        let entry = entry_for(&claim, &layers, doubts);
+        let entry = entry_for(&claim, layers, doubts);
         let (domain, asked_env) = domain_and_env(claim.document, claim.namespace(), &claim.asked, findings);
         let facts = Facts {
             kind: &claim.identity.kind,

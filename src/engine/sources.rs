@@ -9,9 +9,19 @@ use crate::settings::{CONFIG_NAME, Layers, REQUIREMENT};
 
 /// The site's settings and the step's input, and the EnvironmentConfig if there is one.
 pub fn read_layers<'a>(request: &'a Request, doubts: &Findings) -> (Layers, Option<&'a Document>) {
-    let config = request.required.get(REQUIREMENT).and_then(|found| found.first());
+    let config = config_of(request);
     let site = config.and_then(|config| Layers::data_of(config, doubts));
     (catalog::read_settings(site, request.input.as_ref().map(Document::root), doubts), config)
+}
+
+pub fn config_of(request: &Request) -> Option<&Document> {
+    request.required.get(REQUIREMENT)?.first()
+}
+
+/// The request's settings, if nothing is wrong with them.
+pub fn sound_layers(request: &Request) -> Option<Layers> {
+    let doubts = Findings::default();
+    Some(read_layers(request, &doubts).0).filter(|_| !doubts.is_refused())
 }
 
 pub fn refuse_missing_settings(request: &Request, required: bool, doubts: &Findings) {

@@ -1,6 +1,7 @@
 //! A control plane, as far as files describe one: its settings and Compositions.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::admission;
 use super::composite::Composite;
@@ -9,9 +10,9 @@ use super::installed::Installed;
 use super::offers::Offers;
 use super::site_settings::SiteSettings;
 use super::yaml::Located;
-use crate::engine::compose;
+use crate::engine::compose_with;
 use crate::model::{Diagnostic, Observed, Outcome, Request, Source};
-use crate::settings::REQUIREMENT;
+use crate::settings::{Layers, REQUIREMENT};
 
 pub struct Platform {
     pub settings: Option<SiteSettings>,
@@ -23,6 +24,7 @@ pub struct Platform {
 pub struct Call {
     pub request: Request,
     pub composition: Option<String>,
+    layers: Option<Arc<Layers>>,
     /// What is wrong with it before the function is called.
     problems: Vec<Diagnostic>,
     notes: Vec<Diagnostic>,
@@ -39,7 +41,7 @@ impl Call {
     /// The function's answer, with Crossplane's own objections among its problems.
     pub fn compose(&self) -> Outcome {
         // A preview masks its Secrets, so their content is of no account.
-        let mut outcome = compose(&self.request, &mut |_| true);
+        let mut outcome = compose_with(&self.request, self.layers.as_deref(), &mut |_| true);
         let is_new = |problem: &&Diagnostic| outcome.problems.iter().all(|other| other.field != problem.field);
         let problems: Vec<_> = self.problems.iter().filter(is_new).cloned().collect();
         outcome.fatal |= !problems.is_empty();
@@ -59,11 +61,12 @@ impl Platform {
         let settings = self.settings.iter().map(|settings| settings.apply(&mut input)).collect();
         let request = Request {
             composite: Observed { document, ..Observed::default() },
-            input: Some(input.into()),
+            input: Some((&input).into()),
             required: BTreeMap::from([(REQUIREMENT.into(), settings)]),
             ..Request::default()
         };
-        Call { request, composition, problems, notes }
+        let layers = self.settings.as_ref().and_then(|settings| settings.checked(input, &request));
+        Call { request, composition, layers, problems, notes }
     }
 
     /// Places a diagnostic in the claim's file or the settings'.

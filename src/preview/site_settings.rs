@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
 
@@ -6,13 +7,16 @@ use super::file::name_of;
 use super::finding::{Finding, Place};
 use super::yaml::{self, Located};
 use crate::catalog::read_settings;
-use crate::model::{Diagnostic, Document, Field, Findings, Source, nearest};
+use crate::engine::sound_layers;
+use crate::model::{Diagnostic, Document, Field, Findings, Request, Source, nearest};
 use crate::settings::{API_VERSION, CONFIG_NAME, INPUT_ONLY, KIND, Layers};
 
 /// A settings file: the EnvironmentConfig, or just what its `data` would be.
 pub struct SiteSettings {
     located: Located,
     is_config: bool,
+    /// With each Composition's input. Checking them for every claim would take a tenth of a plan.
+    checked: Mutex<Vec<(Value, Arc<Layers>)>>,
 }
 
 impl SiteSettings {
@@ -37,7 +41,7 @@ impl SiteSettings {
     pub fn new(located: Located) -> Result<Self, Finding> {
         match located.lossy_numbers().first() {
             Some(lossy) => Err(located.report(lossy)),
-            None => Ok(Self { is_config: is_config(&located.value), located }),
+            None => Ok(Self { is_config: is_config(&located.value), located, checked: Mutex::default() }),
         }
     }
 
@@ -70,6 +74,17 @@ impl SiteSettings {
         json!({"data": value}).into()
     }
 
+    /// The layers of a request that has these settings and this input, if they are sound.
+    pub fn checked(&self, input: Value, request: &Request) -> Option<Arc<Layers>> {
+        let mut checked = self.checked.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, layers)) = checked.iter().find(|(known, _)| *known == input) {
+            return Some(Arc::clone(layers));
+        }
+        let layers = Arc::new(sound_layers(request)?);
+        checked.push((input, Arc::clone(&layers)));
+        Some(layers)
+    }
+
     /// The file's settings by themselves, with no claim; or every fault in them.
     pub fn layers(path: &Path) -> Result<Layers, Vec<String>> {
         let settings = Self::read(path).map_err(|problem| vec![problem.to_string()])?;
@@ -98,7 +113,7 @@ impl SiteSettings {
         let mut located = self.located.clone();
         let content = if self.is_config { located.value.get_mut("data") } else { Some(&mut located.value) };
         content.into_iter().for_each(relax);
-        Self { located, is_config: self.is_config }
+        Self { located, is_config: self.is_config, checked: Mutex::default() }
     }
 
     /// None if the diagnostic is not about something in this file.

@@ -251,10 +251,17 @@ fn without(claim: &Located, faults: &[Diagnostic]) -> Located {
 
 /// If not, what seems new may be what the old claim gets too, once it is live.
 fn only_changes_values(plan: &ClaimPlan) -> bool {
-    let was_set = |change: &Change| {
-        (!change.before.is_null() || change.path.split(['.', '[']).any(is_tags)) && !is_played(&change.after)
+    let is_plain = |resource: &ResourcePlan| {
+        // An item that takes another's place in a list shows as one added and one removed.
+        let grows = |path: &str| {
+            let changes = || resource.fields.iter().filter(|change| change.path == path);
+            changes().filter(|change| change.before.is_null()).count()
+                > changes().filter(|change| change.after.is_null()).count()
+        };
+        let was_set = |change: &Change| !grows(&change.path) || change.path.split(['.', '[']).any(is_tags);
+        resource.action == Action::Change
+            && resource.fields.iter().all(|change| was_set(change) && !is_played(&change.after))
     };
-    let is_plain = |resource: &ResourcePlan| resource.action == Action::Change && resource.fields.iter().all(was_set);
     plan.findings.is_empty() && plan.resources.iter().all(is_plain)
 }
 
