@@ -20,5 +20,7 @@ fn plan_calls_a_pools_removal_destructive_and_an_upgrade_a_restart() {
         assert!(renamed.code == 3 && says.iter().all(|text| renamed.out.contains(text)), "{}", renamed.out);
         let upgraded = plan("1.34", "1.35");
         assert!(upgraded.code == 0 && upgraded.out.contains("restarts: the control plane"), "{}", upgraded.out);
+        // GKE upgrades the nodes itself. On the others a pool is sent the version once the control plane has it.
+        assert_eq!(upgraded.out.contains("change pool-general"), !example.name.starts_with("gke"), "{}", upgraded.out);
     }
 }

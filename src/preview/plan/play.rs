@@ -98,6 +98,10 @@ fn observe(key: &str, object: &mut Value, before: Option<Observed>) -> Observed 
     if let Some(variables) = object["spec"]["forProvider"].get("varmap") {
         put(&mut reported, "outputs.varmap", variables.clone());
     }
+    // AKS reports the version that runs in a field of its own, and the pools follow that one.
+    if let Some(version) = object["spec"]["forProvider"].get("kubernetesVersion") {
+        reported["currentKubernetesVersion"] = version.clone();
+    }
     object["status"] =
         json!({"conditions": [{"type": "Ready", "status": "True"}, {"type": "Synced", "status": "True"}]});
     object["status"]["atProvider"] = reported;
