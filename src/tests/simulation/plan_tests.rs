@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::claim::{DECOMMISSION, Who};
-use super::cloud::{Address, Effect, Holds, Kind, at};
+use super::cloud::{Address, Effect, Holds, Kind, at, items, text};
 use super::event::{Care, Event};
 use super::judge::manages;
 use super::random::Random;
@@ -30,6 +30,8 @@ struct State {
     managed: BTreeMap<String, (Value, Address)>,
     /// How long the cloud keeps the data of each.
     lifetimes: BTreeMap<String, u64>,
+    /// The node pools inside a Workspace, which have no managed resource.
+    inner_pools: BTreeSet<String>,
     is_armed: bool,
     journal: usize,
 }
@@ -45,13 +47,40 @@ impl State {
         let lifetime = |(key, (_, address)): (&String, &(_, Address))| {
             Some((key.clone(), lifetime::in_cloud(&world.cloud, address)?.length))
         };
+        let in_cloud = managed.values().filter_map(|(_, address)| world.cloud.resources().get(address));
+        let pools = in_cloud.flat_map(|resource| items(&resource.fields, "varmap.pools"));
         Self {
             lifetimes: data.filter_map(lifetime).collect(),
+            inner_pools: pools.filter_map(|pool| text(pool, "name")).map(String::from).collect(),
             managed,
             is_armed: world.composite(WHO).is_some_and(|xr| xr.status["deletionPolicy"] == "Delete"),
             journal: world.cloud.journal().len(),
         }
     }
+
+    fn sent(&self) -> Vec<(&String, &Address, &Value)> {
+        self.managed.iter().map(|(key, (object, address))| (key, address, &object["spec"]["forProvider"])).collect()
+    }
+}
+
+/// Whether the same files, applied to an empty world, make what is live. A plan without a dump takes that for granted.
+fn git_tells(world: &World, setup: &Setup) -> bool {
+    let mut afresh = World::new(&Setup { site: world.site.clone(), claims: world.claims.clone(), ..setup.clone() });
+    [bring(), Event::Apply(WHO), Event::Settle].iter().all(|event| afresh.undergo(event).is_ok())
+        && world.composite(WHO).is_none_or(|xr| xr.answer.problems.is_empty())
+        && State::of(world).sent() == State::of(&afresh).sent()
+}
+
+fn bring() -> Event {
+    Event::Bring(WHO, "a password of our own".into())
+}
+
+/// Whether it is a cluster whose version the files leave to the cloud.
+fn cloud_chooses_version(world: &World) -> bool {
+    let (claim, kind) = (world.claim(WHO), world.claim(WHO).entry.kind.name);
+    kind.ends_with("Cluster")
+        && claim.parameter("version").is_none()
+        && world.site.settings["defaults"][kind]["version"].is_null()
 }
 
 fn write(path: PathBuf, documents: impl IntoIterator<Item = Value>) -> Vec<PathBuf> {
@@ -155,8 +184,13 @@ fn compare(
                 [("before", old), ("after", new)].into_iter().filter(|(side, _)| is_known(&change[side]))
             {
                 let real = at(fields, path).filter(|real| !path.contains('[') && !real.is_object());
+                // RDS rounds a step of less than a tenth up, and the function then follows the cloud.
+                let least = old[*path].as_u64().map(|size| size + size.div_ceil(10));
+                let is_rounded = (*path, side) == ("allocatedStorage", "after")
+                    && change[side].as_u64() < least
+                    && new[*path].as_u64() == least;
                 require(
-                    real.is_none_or(|real| is_same(real, &change[side])),
+                    real.is_none_or(|real| is_same(real, &change[side])) || is_rounded,
                     &format!("{key}'s {path} is {real:?} {side}"),
                 )?;
             }
@@ -173,6 +207,7 @@ fn compare(
 
     let is_shorter = |(key, length): (&String, &u64)| after.lifetimes.get(key).is_some_and(|now| now < length);
     let loses = before.lifetimes.iter().any(is_shorter)
+        || (!after.managed.is_empty() && !before.inner_pools.is_subset(&after.inner_pools))
         || deleted.iter().any(|(_, (_, at))| [Holds::Data, Holds::Nodes].contains(&at.kind.holds));
     let is_modelled = |effect: &&Value| {
         !BEYOND_LIFETIMES.iter().any(|field| effect["field"].as_str().is_some_and(|at| at.contains(field)))
@@ -203,23 +238,23 @@ const FOLLOW_THE_CLOUD: [&str; 2] = ["parameterGroupName", "optionGroupName"];
 /// Losses that the played cloud has no measure of.
 const BEYOND_LIFETIMES: [&str; 4] = ["ersioning", "ttl.enabled", "globalSecondaryIndex", "cleanup.policy"];
 
-/// Returns what the plans said, and how many were compared.
-fn history(seed: u64, folder: &Path) -> Result<(BTreeSet<String>, usize), String> {
+/// Returns what the plans said, and for each whether it had a dump.
+fn history(seed: u64, folder: &Path) -> Result<(BTreeSet<String>, Vec<bool>), String> {
     let mut random = Random::new(seed ^ 0x706c_616e);
     let mut setup = Setup::new(seed, &mut random);
     (setup.site.health, setup.site.uninstalled) = (Health::Sound, None);
-    let (mut world, mut seen, mut compared) = (World::new(&setup), BTreeSet::new(), 0);
+    let (mut world, mut seen, mut compared) = (World::new(&setup), BTreeSet::new(), Vec::new());
     let undergo = |world: &mut World, event: &Event| {
         world.undergo(event).map_err(|broken| format!("seed {seed}: {}", broken.detail))
     };
-    undergo(&mut world, &Event::Bring(WHO, "a password of our own".into()))?;
+    undergo(&mut world, &bring())?;
     let mut told = format!("seed {seed}: {}\n{}", setup.site, world.claim(WHO));
-    // Whether Git alone tells what is live: nothing has been refused, or kept against a default.
-    let mut git_tells = true;
 
     for step in 0..=CHANGES {
         let (before, old) = (State::of(&world), commit(&world, folder.join("old.json")));
         let dump = write(folder.join("dump.json"), world.objects(WHO).filter_map(|(id, _)| world.cluster.read(id)));
+        let (git_told, cloud_chose) =
+            (step == 0 || git_tells(&world, &setup), step > 0 && cloud_chooses_version(&world));
         let events = if step == 0 { vec![Event::Apply(WHO)] } else { change(&world, &mut random) };
         for event in events.iter().chain([&Event::Settle]) {
             told += &format!("\n{event}");
@@ -240,23 +275,19 @@ fn history(seed: u64, folder: &Path) -> Result<(BTreeSet<String>, usize), String
         if step == 0 && refuses("project", "-project\" is outside") {
             break;
         }
-        git_tells &= !(world.claim(WHO).entry.kind.name.ends_with("Cluster") && refuses("version", ""));
-        for observed in [&dump[..], &[]].into_iter().filter(|observed| git_tells || !observed.is_empty()) {
+        let needs_dump = !git_told || (cloud_chose && !cloud_chooses_version(&world));
+        for observed in [&dump[..], &[]].into_iter().filter(|observed| !needs_dump || !observed.is_empty()) {
             let plan = json!(plan(&old, &new, &Reading::default(), observed));
             compare(&plan, &before, &world, !observed.is_empty(), &mut seen).map_err(|truth| {
                 format!("{told}\nIn truth {truth}. With {} dump, the plan was {plan}", observed.len())
             })?;
-            compared += 1;
+            compared.push(!observed.is_empty());
         }
-        let Some(answer) = answer.filter(|_| world.main_object(WHO).is_some()) else { break };
-        let fresh = super::function::preview(world.claim(WHO), &world.site);
-        git_tells &= answer.problems.is_empty() && !fresh.is_empty() && !answer.notes.iter().any(is_about_the_past);
+        if world.main_object(WHO).is_none() {
+            break;
+        }
     }
     Ok((seen, compared))
-}
-
-fn is_about_the_past(note: &crate::model::Diagnostic) -> bool {
-    ["stays", "live", "already exists"].iter().any(|word| note.problem.contains(word)) || note.fix.contains("pin")
 }
 
 #[test]
@@ -270,7 +301,9 @@ fn what_a_plan_says_would_happen_does() {
 
     let (seen, compared): (Vec<_>, Vec<_>) = passed.into_iter().flatten().unzip();
     let seen: BTreeSet<String> = seen.into_iter().flatten().collect();
-    println!("{} plans in {} histories", compared.iter().sum::<usize>(), compared.len());
+    let (with, without): (Vec<bool>, Vec<bool>) = compared.iter().flatten().partition(|had_dump| **had_dump);
+    println!("{} plans with a dump and {} without, in {} histories", with.len(), without.len(), compared.len());
+    assert!(count.is_some() || 2 * without.len() > with.len(), "Git seldom tells what is live");
     for said in
         ["create", "change", "orphan", "delete", "refused", "dataLoss", "armsDelete", "disarmsDelete", "restart"]
     {
