@@ -13,7 +13,7 @@ use crate::opaque;
 use crate::program::Server;
 use crate::server::{bucket, call, plain};
 use crate::suites::checkout;
-use crate::wire::{entry, field, object, observed, resource, text};
+use crate::wire::{entry, field, nested, object, observed, resource, text};
 
 /// An allocation past 256 MiB, the limit in `install/function-runtime.yaml`, aborts it.
 fn capped() -> Server {
@@ -81,6 +81,14 @@ async fn too_many_resources_or_values_are_a_fatal() {
     for state in [with_resources(10_000), with_values(999_000)] {
         assert!(answer(&server, &state).await.results.iter().all(|result| !result.message.contains("holds more than")));
     }
+}
+
+#[tokio::test]
+async fn too_deep_a_value_is_a_fatal() {
+    let server = capped();
+    let fatal = answer(&server, &observed(&object("spec", &nested(3000)))).await.results.pop().unwrap();
+    assert!(fatal.message.contains("spec: nests more than 32 deep"), "{}", fatal.message);
+    assert_still_serves(&server).await;
 }
 
 #[tokio::test]

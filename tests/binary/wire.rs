@@ -38,7 +38,7 @@ pub fn object(key: &str, fields: &[u8]) -> Vec<u8> {
     entry(key, &field(5, fields))
 }
 
-fn nested(depth: usize) -> Vec<u8> {
+pub fn nested(depth: usize) -> Vec<u8> {
     (0..depth).fold(text("end", "here"), |inner, _| object("a", &inner))
 }
 
