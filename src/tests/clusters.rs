@@ -137,6 +137,19 @@ fn only_the_claim_raises_a_version_one_step_at_a_time() {
 }
 
 #[test]
+fn a_default_version_is_for_a_new_cluster_and_not_for_one_that_has_yet_to_report_its_own() {
+    for (cloud, kind, field) in KINDS {
+        let new = Bench::on(cloud, kind, "");
+        by_default(new.clone(), "version: '1.35'").live().peek().sends("cluster", &format!("{field}: '1.35'"));
+        let silent = new
+            .live()
+            .with("cluster", "status: null")
+            .with("cluster", &format!("spec: {{forProvider: {{{field}: null}}}}"));
+        by_default(silent, "version: '1.35'").peek().noted("stays unset").sends("cluster", &format!("{field}: null"));
+    }
+}
+
+#[test]
 fn an_upgrade_can_be_taken_back_only_once_it_has_failed() {
     for (cloud, kind, field) in KINDS {
         let mut upgrading = Bench::on(cloud, kind, "version: '1.32'").live().ask("version: '1.33'");

@@ -179,7 +179,7 @@ impl Recipe for Eks {
             live_logs.iter().map(String::as_str).chain(["api", "audit", "authenticator"]).collect();
         let fields = json!({
             "region": cx.location,
-            "version": KubernetesVersion::settle(version, cluster::floor(&cluster, ["version"; 2]), cx),
+            "version": KubernetesVersion::settle(version, &cluster, cluster::floor(&cluster, ["version"; 2]), cx),
             "roleArn": role_arn,
             "vpcConfig": vpc_config(&cluster, &subnets, allowed_networks, cx),
             "accessConfig": access_config(&mut cluster, &members),

@@ -172,7 +172,7 @@ impl Recipe for Aks {
         });
 
         let floor = cluster::floor(&cluster, ["currentKubernetesVersion", "kubernetesVersion"]);
-        let version = KubernetesVersion::settle(version, floor, cx);
+        let version = KubernetesVersion::settle(version, &cluster, floor, cx);
         let running = cluster::running(&cluster, "currentKubernetesVersion");
         let system_version = pools::version(&cluster, "defaultNodePool.orchestratorVersion", running.as_ref());
         let live = |path: &str, otherwise: &'a str| cluster.text(path).unwrap_or(otherwise);

@@ -265,7 +265,8 @@ fn least_version(
     wanted: Sourced<Option<KubernetesVersion>>,
     cx: &Context,
 ) -> Option<KubernetesVersion> {
-    let version = KubernetesVersion::settle(wanted, cluster::floor(cluster, ["masterVersion", "minMasterVersion"]), cx);
+    let floor = cluster::floor(cluster, ["masterVersion", "minMasterVersion"]);
+    let version = KubernetesVersion::settle(wanted, cluster, floor, cx);
     if version != cluster::running(cluster, "masterVersion") {
         return version;
     }

@@ -77,7 +77,7 @@ impl Recipe for Iks {
         // IBM Cloud upgrades old clusters by itself, and a version that nobody gave must not ask to undo that.
         let is_given = version.value.is_some();
         let running = cluster.text("varmap.kube_version").and_then(KubernetesVersion::of);
-        let version = KubernetesVersion::settle(version, running, cx).filter(|_| is_given);
+        let version = KubernetesVersion::settle(version, &cluster, running, cx).filter(|_| is_given);
         let zones = subnets.as_object().map_or(1, |subnets| subnets.len().max(1) as u32);
         let variables = json!({"varmap": {
             "kube_version": version,

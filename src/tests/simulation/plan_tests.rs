@@ -187,7 +187,7 @@ fn compare(
                 // RDS rounds a step of less than a tenth up, and the function then follows the cloud.
                 let least = old[*path].as_u64().map(|size| size + size.div_ceil(10));
                 let is_rounded = (*path, side) == ("allocatedStorage", "after")
-                    && change[side].as_u64() < least
+                    && (old[*path].as_u64() < change[side].as_u64() && change[side].as_u64() < least)
                     && new[*path].as_u64() == least;
                 require(
                     real.is_none_or(|real| is_same(real, &change[side])) || is_rounded,
@@ -275,7 +275,7 @@ fn history(seed: u64, folder: &Path) -> Result<(BTreeSet<String>, Vec<bool>), St
         if step == 0 && refuses("project", "-project\" is outside") {
             break;
         }
-        let needs_dump = !git_told || (cloud_chose && !cloud_chooses_version(&world));
+        let needs_dump = !git_told || (cloud_chose && world.claim(WHO).parameter("version").is_some());
         for observed in [&dump[..], &[]].into_iter().filter(|observed| !needs_dump || !observed.is_empty()) {
             let plan = json!(plan(&old, &new, &Reading::default(), observed));
             compare(&plan, &before, &world, !observed.is_empty(), &mut seen).map_err(|truth| {

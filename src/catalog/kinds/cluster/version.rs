@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use crate::recipe::{Context, Sourced};
+use crate::recipe::{Context, Draft, Sourced};
 use crate::schema::text_type;
 
 text_type!(KubernetesVersion, 4, r"^1\.[1-9][0-9]$", "a minor version in quotes, such as \"1.34\"");
@@ -17,8 +17,12 @@ impl KubernetesVersion {
     }
 
     /// The version to ask for. None leaves a new cluster to the cloud's default.
-    pub fn settle(wanted: Sourced<Option<Self>>, live: Option<Self>, cx: &Context) -> Option<Self> {
+    pub fn settle(wanted: Sourced<Option<Self>>, cluster: &Draft, live: Option<Self>, cx: &Context) -> Option<Self> {
         let Some(value) = wanted.value.clone() else { return live };
+        // It runs a version that the cloud chose and has not reported, which a default must not move either.
+        if cluster.live.is_some() && live.is_none() && !wanted.asked {
+            return cx.settle.keep(&wanted, None);
+        }
         if let Some(live) = live.as_ref().filter(|live| wanted.asked && value.minor() > live.minor() + 1) {
             let problem = format!("cannot go from {:?} to {:?} in one step", live.0, value.0);
             let fix = format!("write `{}: \"1.{}\"`, and raise it again once that runs", wanted.name, live.minor() + 1);
