@@ -200,7 +200,9 @@ fn compare(
         for path in log.flat_map(|entry| if let Effect::Updated(paths) = &entry.effect { &paths[..] } else { &[] }) {
             let is_planned = planned.iter().any(|(planned, _)| top(planned) == top(path));
             let is_asked = old[top(path)] != new[top(path)];
-            let is_excused = !knows_cloud && FOLLOW_THE_CLOUD.contains(&path.as_str());
+            // Under a default, an IKS cluster is sent the version that it already runs.
+            let is_running = path == "varmap.kube_version" && world.claim(WHO).parameter("version").is_none();
+            let is_excused = !knows_cloud && (FOLLOW_THE_CLOUD.contains(&path.as_str()) || is_running);
             require(is_planned || !is_asked || is_excused, &format!("{key}'s {path} changes in the cloud"))?;
         }
     }
