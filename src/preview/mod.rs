@@ -9,6 +9,7 @@ mod finding;
 mod holding;
 mod installed;
 mod kustomize;
+mod nodes;
 mod observed;
 mod offers;
 mod ours;

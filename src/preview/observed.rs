@@ -31,8 +31,8 @@ pub struct Dump {
 
 impl Dump {
     pub fn read(files: &[PathBuf], problems: &mut Vec<Finding>) -> Self {
-        let read = |file: &PathBuf| yaml::read_bare(file).map_err(|problem| problems.push(problem)).ok();
-        files.iter().filter_map(read).flatten().collect()
+        let read = |file: &PathBuf| yaml::read(file).map_err(|problem| problems.push(problem)).ok();
+        files.iter().filter_map(read).flatten().map(|located| located.value).collect()
     }
 
     pub fn is_empty(&self) -> bool {
