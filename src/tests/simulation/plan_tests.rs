@@ -64,11 +64,13 @@ impl State {
 }
 
 /// Whether the same files, applied to an empty world, make what is live. A plan without a dump takes that for granted.
-fn git_tells(world: &World, setup: &Setup) -> bool {
+fn git_tells(world: &World, live: &State, setup: &Setup) -> bool {
+    if world.composite(WHO).is_some_and(|xr| !xr.answer.problems.is_empty()) {
+        return false;
+    }
     let mut afresh = World::new(&Setup { site: world.site.clone(), claims: world.claims.clone(), ..setup.clone() });
     [bring(), Event::Apply(WHO), Event::Settle].iter().all(|event| afresh.undergo(event).is_ok())
-        && world.composite(WHO).is_none_or(|xr| xr.answer.problems.is_empty())
-        && State::of(world).sent() == State::of(&afresh).sent()
+        && live.sent() == State::of(&afresh).sent()
 }
 
 fn bring() -> Event {
@@ -184,11 +186,7 @@ fn compare(
                 [("before", old), ("after", new)].into_iter().filter(|(side, _)| is_known(&change[side]))
             {
                 let real = at(fields, path).filter(|real| !path.contains('[') && !real.is_object());
-                // RDS rounds a step of less than a tenth up, and the function then follows the cloud.
-                let least = old[*path].as_u64().map(|size| size + size.div_ceil(10));
-                let is_rounded = (*path, side) == ("allocatedStorage", "after")
-                    && (old[*path].as_u64() < change[side].as_u64() && change[side].as_u64() < least)
-                    && new[*path].as_u64() == least;
+                let is_rounded = side == "after" && is_rounded_up(path, [old, new], &change[side]);
                 require(
                     real.is_none_or(|real| is_same(real, &change[side])) || is_rounded,
                     &format!("{key}'s {path} is {real:?} {side}"),
@@ -200,9 +198,7 @@ fn compare(
         for path in log.flat_map(|entry| if let Effect::Updated(paths) = &entry.effect { &paths[..] } else { &[] }) {
             let is_planned = planned.iter().any(|(planned, _)| top(planned) == top(path));
             let is_asked = old[top(path)] != new[top(path)];
-            // Under a default, an IKS cluster is sent the version that it already runs.
-            let is_running = path == "varmap.kube_version" && world.claim(WHO).parameter("version").is_none();
-            let is_excused = !knows_cloud && (FOLLOW_THE_CLOUD.contains(&path.as_str()) || is_running);
+            let is_excused = !knows_cloud && follows_the_cloud(path, world);
             require(is_planned || !is_asked || is_excused, &format!("{key}'s {path} changes in the cloud"))?;
         }
     }
@@ -235,8 +231,20 @@ fn is_same(real: &Value, planned: &Value) -> bool {
     real == planned || stem.is_some_and(|(stem, _)| planned == stem)
 }
 
+/// RDS rounds a step of less than a tenth up, and the function then follows the cloud.
+fn is_rounded_up(path: &str, [old, new]: [&Value; 2], planned: &Value) -> bool {
+    let (size, planned) = (old[path].as_u64(), planned.as_u64());
+    let least = size.map(|size| size + size.div_ceil(10));
+    path == "allocatedStorage" && size < planned && planned < least && new[path].as_u64() == least
+}
+
 /// Sent only because of what the cloud reports, which a plan without a dump does not know.
-const FOLLOW_THE_CLOUD: [&str; 2] = ["parameterGroupName", "optionGroupName"];
+fn follows_the_cloud(path: &str, world: &World) -> bool {
+    // Under a default, an IKS cluster is sent the version that it already runs.
+    let is_running = path == "varmap.kube_version" && world.claim(WHO).parameter("version").is_none();
+    is_running || ["parameterGroupName", "optionGroupName"].contains(&path)
+}
+
 /// Losses that the played cloud has no measure of.
 const BEYOND_LIFETIMES: [&str; 4] = ["ersioning", "ttl.enabled", "globalSecondaryIndex", "cleanup.policy"];
 
@@ -256,7 +264,7 @@ fn history(seed: u64, folder: &Path) -> Result<(BTreeSet<String>, Vec<bool>), St
         let (before, old) = (State::of(&world), commit(&world, folder.join("old.json")));
         let dump = write(folder.join("dump.json"), world.objects(WHO).filter_map(|(id, _)| world.cluster.read(id)));
         let (git_told, cloud_chose) =
-            (step == 0 || git_tells(&world, &setup), step > 0 && cloud_chooses_version(&world));
+            (step == 0 || git_tells(&world, &before, &setup), step > 0 && cloud_chooses_version(&world));
         let events = if step == 0 { vec![Event::Apply(WHO)] } else { change(&world, &mut random) };
         for event in events.iter().chain([&Event::Settle]) {
             told += &format!("\n{event}");
@@ -267,14 +275,11 @@ fn history(seed: u64, folder: &Path) -> Result<(BTreeSet<String>, Vec<bool>), St
         if answer.is_some_and(|answer| answer.problems.is_empty() && answer.wait.is_some()) {
             break;
         }
-        let refuses = |field: &str, words: &str| {
-            answer
-                .iter()
-                .flat_map(|answer| &answer.problems)
-                .any(|one| one.field.path.ends_with(field) && one.problem.contains(words))
-        };
         // Only a probe tells a ProviderConfig's project, and only a dump the version that the cloud chose.
-        if step == 0 && refuses("project", "-project\" is outside") {
+        let mut problems = answer.iter().flat_map(|answer| &answer.problems);
+        if step == 0
+            && problems.any(|one| one.field.path.ends_with("project") && one.problem.contains("-project\" is outside"))
+        {
             break;
         }
         let needs_dump = !git_told || (cloud_chose && world.claim(WHO).parameter("version").is_some());
