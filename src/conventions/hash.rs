@@ -7,5 +7,7 @@ pub fn hash(parts: &[&str], length: usize) -> String {
     parts.iter().flat_map(|part| [part.as_bytes(), &[0]]).for_each(|bytes| sha.update(bytes));
     let digest = sha.finish();
     let digits = digest.as_ref().iter().flat_map(|byte| [byte >> 4, byte & 0xf]).take(length);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    let mut hex = String::with_capacity(length);
+    hex.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
+    hex
 }

@@ -32,12 +32,10 @@ impl Identity {
 
     /// The Kubernetes name of the composed object with this key.
     pub fn object_name(&self, key: &str) -> String {
-        let stem = match (self.scope, &self.namespace) {
-            (Scope::Cluster, Some(namespace)) => format!("{namespace}-{}-{key}", self.name),
-            _ => format!("{}-{key}", self.name),
-        };
-        let stem: String = slug(&stem).chars().take(50).collect();
-        format!("{}-{}", stem.trim_end_matches('-'), self.hash_with(key, 12))
+        let namespace = self.namespace.as_deref().filter(|_| self.scope == Scope::Cluster);
+        let mut stem = slug(&[namespace.unwrap_or_default(), &self.name, key].join("-"));
+        stem.truncate(50);
+        [stem.trim_end_matches('-'), &self.hash_with(key, 12)].join("-")
     }
 
     /// The namespace of the Secrets that go with the managed resources.
@@ -77,6 +75,7 @@ impl<'a> NamespaceParts<'a> {
         let parts = Self::of(namespace);
         let values =
             [("{namespace}", namespace), ("{domain}", parts.map(|p| p.domain)), ("{env}", parts.map(|p| p.env))];
-        values.into_iter().fold(template.to_owned(), |name, (mark, value)| name.replace(mark, value.unwrap_or(mark)))
+        let used = values.into_iter().filter(|(mark, _)| template.contains(mark));
+        used.fold(template.to_owned(), |name, (mark, value)| name.replace(mark, value.unwrap_or(mark)))
     }
 }

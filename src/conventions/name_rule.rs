@@ -63,7 +63,11 @@ impl NameRule {
 
     /// A name with hyphens, as this service spells it.
     pub fn spell(&self, name: &str) -> String {
-        name.chars().filter_map(|c| if c == '-' { (!self.joined).then_some(self.separator) } else { Some(c) }).collect()
+        match (self.joined, self.separator) {
+            (false, '-') => name.into(),
+            (false, separator) => name.replace('-', separator.encode_utf8(&mut [0; 4])),
+            (true, _) => name.replace('-', ""),
+        }
     }
 
     /// What is wrong with a name, if anything.
@@ -141,6 +145,10 @@ impl NameRule {
 
 /// Lower-case letters and digits, with one hyphen for each run of anything else.
 pub(super) fn slug(text: &str) -> String {
-    let words: Vec<&str> = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    words.join("-").to_ascii_lowercase()
+    let mut slug = String::with_capacity(text.len());
+    for word in text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        slug.extend([if slug.is_empty() { "" } else { "-" }, word]);
+    }
+    slug.make_ascii_lowercase();
+    slug
 }

@@ -46,11 +46,11 @@ pub fn generate(profile: &Profile, group: &str, form: Form, settings: &Settings)
     let mut missing = Vec::new();
     for (placeholder, value, source) in values {
         match value {
-            Some(value) => whole = whole.replace(placeholder, value),
+            Some(value) if whole.contains(placeholder) => whole = whole.replace(placeholder, value),
             None if template.contains(placeholder) => {
                 missing.push(source().says(format!("is needed for the cloud name, {template}"), "set it"));
             }
-            None => {}
+            _ => {}
         }
     }
     if missing.is_empty() {

@@ -24,7 +24,7 @@ const TRACKING_MARKS: [&str; 8] = [
 
 /// A platform tag's key on a cloud: `idp:id` on AWS, `idp-id` on GCP.
 pub fn platform_key(provider: Provider, prefix: &str, name: &str) -> String {
-    fit_key(provider, &format!("{prefix}:{name}"))
+    fit_key(provider, &[prefix, name].join(":"))
 }
 
 /// The cloud's limit, less what the provider adds.
@@ -198,11 +198,12 @@ fn fit_ibm(text: &str, most: usize) -> String {
 
 /// Limits count bytes here, which is within every cloud's way of counting.
 fn within(chars: impl Iterator<Item = char>, most: usize) -> String {
-    let mut used = 0;
-    chars
-        .take_while(|c| {
-            used += c.len_utf8();
-            used <= most
-        })
-        .collect()
+    let mut text = String::with_capacity(64);
+    for c in chars {
+        if text.len() + c.len_utf8() > most {
+            break;
+        }
+        text.push(c);
+    }
+    text
 }

@@ -93,12 +93,17 @@ pub fn is_being_created(document: &Document) -> bool {
     started.is_some() && time("failed") < started && !document.fails("LastAsyncOperation")
 }
 
-/// Whether deleting this managed resource deletes its cloud resource. A list outranks `deletionPolicy`.
+/// Whether deleting this managed resource deletes its cloud resource.
 pub fn can_delete(document: &Document) -> bool {
-    let policies = document.get("spec.managementPolicies").and_then(Value::as_array);
-    match policies.filter(|policies| policies[..] != ["*"]) {
-        Some(policies) => policies.iter().any(|policy| policy == "Delete"),
-        None => document.has("spec.forProvider") && document.text("spec.deletionPolicy") != Some("Orphan"),
+    let policy = document.has("spec.forProvider").then(|| document.text("spec.deletionPolicy").unwrap_or("Delete"));
+    policies_delete(document.get("spec.managementPolicies"), policy)
+}
+
+/// A list outranks `deletionPolicy`, which is None for what is not a managed resource.
+pub fn policies_delete(list: Option<&Value>, policy: Option<&str>) -> bool {
+    match list.and_then(Value::as_array).filter(|list| list[..] != ["*"]) {
+        Some(list) => list.iter().any(|policy| policy == "Delete"),
+        None => policy.is_some_and(|policy| policy != "Orphan"),
     }
 }
 

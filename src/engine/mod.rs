@@ -27,7 +27,7 @@ mod wait;
 mod workspace;
 
 pub use claim::identify;
-pub use estate::can_delete;
+pub use estate::policies_delete;
 pub use objects::{repeat, secret_value};
 pub use publish::default_secret_name;
 pub use record::{Record, Site};
@@ -154,7 +154,7 @@ fn cloud_tags(call: &Call, settled: &Settled, findings: &Findings) -> serde_json
     };
     let tags = request.build(findings);
     guardrails::require_tags(call, &request, &tags, findings);
-    serde_json::json!(tags)
+    tags.into_iter().collect()
 }
 
 /// The answer to a request that could not even be read.

@@ -16,7 +16,7 @@ pub fn probe(desired: &mut Value, held: &Held) {
 
 /// For a resource that is managed, whose answer is its Ready condition.
 pub fn managed(desired: &mut Value, observed: &Document) {
-    let is_blank = observed.is("Synced") && observed.condition("Ready").is_none();
+    let is_blank = observed.is("Synced") && !observed.has_condition("Ready");
     let is_needed = match workspace::is_workspace(observed) {
         // Taking the annotation away would run Terraform once more.
         true => was_nudged(observed) || (is_blank && !workspace::has_looked(observed)),

@@ -38,7 +38,10 @@ impl<'a> Objects<'a> {
             adopting: *adopting,
             anchored: call.estate.is_anchored() || (verdict.manages() && verdict.found.is_some()),
             entity: &profile.entity,
-            metadata: json!({"labels": profile.labels(call.claim.document), "annotations": profile.annotations()}),
+            metadata: Value::from_iter([
+                ("labels", Value::from_iter(profile.labels(call.claim.document))),
+                ("annotations", Value::from_iter(profile.annotations())),
+            ]),
             accepted,
         }
     }
@@ -88,8 +91,7 @@ impl<'a> Objects<'a> {
         }
         let Site { provider_config: name, provider_config_kind: kind, .. } = self.site;
         let config = if scope == Scope::Cluster { json!({"name": name}) } else { json!({"kind": kind, "name": name}) };
-        resource["spec"] = json!({"providerConfigRef": config});
-        resource["spec"]["forProvider"] = fields;
+        resource["spec"] = Value::from_iter([("forProvider", fields), ("providerConfigRef", config)]);
         resource
     }
 

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::claim::Claim;
@@ -16,7 +18,7 @@ pub struct Call<'a> {
     pub entry: &'static Entry,
     /// For an imported kind.
     pub module: Option<Module>,
-    pub settings: Settings,
+    pub settings: Arc<Settings>,
     pub has_site_settings: bool,
     pub estate: Estate<'a>,
     pub pinned: Option<Site>,

@@ -43,7 +43,7 @@ pub fn status(
     if let Some(outputs) = module.and_then(|main| main.as_live().actual("outputs")) {
         status["outputs"] = outputs.clone();
     }
-    status.as_object().cloned().unwrap_or_default()
+    status.as_object_mut().map(std::mem::take).unwrap_or_default()
 }
 
 /// The status as it is, but no longer armed.

@@ -29,15 +29,15 @@ impl Field {
     }
 
     pub fn parameter(name: &str) -> Self {
-        Self::claim("spec.parameters").key(name)
+        Self::under(Source::Claim, "spec.parameters", name)
     }
 
     pub fn label(key: &str) -> Self {
-        Self::claim("metadata.labels").key(key)
+        Self::under(Source::Claim, "metadata.labels", key)
     }
 
     pub fn annotation(key: &str) -> Self {
-        Self::claim("metadata.annotations").key(key)
+        Self::under(Source::Claim, "metadata.annotations", key)
     }
 
     pub fn setting(path: &str) -> Self {
@@ -49,14 +49,18 @@ impl Field {
     }
 
     pub fn key(&self, key: &str) -> Self {
+        Self::under(self.source, &self.path, key)
+    }
+
+    fn under(source: Source, parent: &str, key: &str) -> Self {
         let plain = !key.is_empty() && key.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
-        let [before, after] = match (plain, self.path.is_empty()) {
+        let [before, after] = match (plain, parent.is_empty()) {
             (true, true) => ["", ""],
             (true, false) => [".", ""],
             (false, _) => ["[", "]"],
         };
         let key = if plain && key.len() <= 120 { Cow::from(key) } else { shorten(key, 120).into() };
-        Self::new(self.source, [&self.path, before, &key, after].concat())
+        Self::new(source, [parent, before, &key, after].concat())
     }
 
     pub fn index(&self, index: usize) -> Self {

@@ -1,22 +1,25 @@
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 
 use super::tree::{Node, Tree};
 
 /// A Kubernetes object that we were given. Read by dotted path; `get` costs as much as what it returns.
 #[derive(Clone, Default)]
-pub struct Document(Tree);
+pub struct Document(Arc<Tree>);
 
 impl From<Tree> for Document {
     fn from(tree: Tree) -> Self {
-        Self(tree)
+        Self(Arc::new(tree))
     }
 }
 
 impl From<&Value> for Document {
     fn from(value: &Value) -> Self {
-        let mut tree = Tree::default();
+        // About a claim's size.
+        let mut tree = Tree::with_capacity(1024, 32);
         tree.push_value("", value);
-        Self(tree)
+        tree.into()
     }
 }
 
@@ -41,6 +44,11 @@ impl Document {
 
     pub fn get(&self, path: &str) -> Option<&Value> {
         self.node(path).map(Node::value)
+    }
+
+    /// `get` for a caller that keeps the value.
+    pub fn copy(&self, path: &str) -> Option<Value> {
+        self.node(path).map(Node::build)
     }
 
     /// `get` of the two paths joined.
@@ -99,9 +107,20 @@ impl Document {
         self.items("metadata.ownerReferences").iter().find(|owner| owner["controller"] == true)?["uid"].as_str()
     }
 
+    fn condition_node(&self, kind: &str) -> Option<Node<'_>> {
+        self.node("status.conditions")?.items().filter(|condition| filled(condition.field("type")) == Some(kind)).last()
+    }
+
+    fn status_of(&self, kind: &str) -> Option<&str> {
+        filled(self.condition_node(kind)?.field("status"))
+    }
+
+    pub fn has_condition(&self, kind: &str) -> bool {
+        self.condition_node(kind).is_some()
+    }
+
     pub fn condition(&self, kind: &str) -> Option<&Value> {
-        let is_wanted = |condition: &Node| filled(condition.field("type")) == Some(kind);
-        self.node("status.conditions")?.items().filter(is_wanted).last().map(Node::value)
+        self.condition_node(kind).map(Node::value)
     }
 
     /// A condition, unless it says that it is about an earlier spec.
@@ -114,12 +133,12 @@ impl Document {
 
     /// Whether the condition is True.
     pub fn is(&self, kind: &str) -> bool {
-        self.condition(kind).is_some_and(|condition| condition["status"] == "True")
+        self.status_of(kind) == Some("True")
     }
 
     /// Whether the condition is False, and not just missing or Unknown.
     pub fn fails(&self, kind: &str) -> bool {
-        self.condition(kind).is_some_and(|condition| condition["status"] == "False")
+        self.status_of(kind) == Some("False")
     }
 
     pub fn items(&self, path: &str) -> &[Value] {

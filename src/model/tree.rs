@@ -7,20 +7,18 @@ use std::sync::OnceLock;
 use serde_json::{Number, Value};
 
 /// Built from the leaves up: a list or object is pushed after its content, and the root last.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Tree {
     text: String,
     slots: Vec<Slot>,
 }
 
-#[derive(Clone)]
 struct Slot {
     key: Range<usize>,
     content: Content<Range<usize>>,
     value: OnceLock<Box<Value>>,
 }
 
-#[derive(Clone)]
 pub enum Content<Text> {
     Null,
     Bool(bool),

@@ -7,18 +7,17 @@ use super::offers::{Offer, Offers};
 use crate::generate::Group;
 use crate::model::{Diagnostic, Document, Field, Scope, put, shorten};
 
-pub struct Composite {
+pub struct Composite<'a> {
     pub document: Document,
-    /// The name of its Composition.
-    pub composition: Option<String>,
-    pub input: Value,
+    /// Its Composition.
+    pub offer: Option<&'a Offer>,
     pub notes: Vec<Diagnostic>,
     pub problems: Vec<Diagnostic>,
 }
 
-impl Composite {
+impl<'a> Composite<'a> {
     /// Crossplane keeps the Composition that it has `chosen` before, unless the claim names another.
-    pub fn of(given: &Value, offers: &Offers, installed: &Installed, chosen: Option<&str>) -> Self {
+    pub fn of(given: &Value, offers: &'a Offers, installed: &Installed, chosen: Option<&str>) -> Self {
         let source = Document::from(given);
         let (mut xr, mut notes, mut problems) = (given.clone(), Vec::new(), Vec::new());
         let mut candidates = offers.of_kind(source.kind());
@@ -52,17 +51,11 @@ impl Composite {
 
         candidates.retain(|candidate| candidate.scope == scope);
         // With an unknown kind there is nothing to choose, and the engine says so.
-        let chosen = candidates.first().and_then(|any| {
+        let offer = candidates.first().and_then(|any| {
             let xrd = installed.xrd(scope, &any.kind).unwrap_or(&Value::Null);
             choose(&source, xrd, &candidates, chosen).map_err(|problem| problems.push(problem)).ok()
         });
-        Self {
-            document: xr.into(),
-            composition: chosen.map(|offer| offer.name.clone()),
-            input: chosen.map_or_else(|| json!({}), |offer| offer.input.clone()),
-            notes,
-            problems,
-        }
+        Self { document: xr.into(), offer, notes, problems }
     }
 }
 

@@ -1,18 +1,19 @@
 //! A control plane, as far as files describe one: its settings and Compositions.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use serde_json::json;
 
 use super::admission;
 use super::composite::Composite;
 use super::finding::Finding;
 use super::installed::Installed;
 use super::offers::Offers;
-use super::site_settings::SiteSettings;
+use super::site_settings::{SiteSettings, Step};
 use super::yaml::Located;
 use crate::engine::compose_with;
 use crate::model::{Diagnostic, Observed, Outcome, Request, Source};
-use crate::settings::{Layers, REQUIREMENT};
+use crate::settings::Layers;
 
 pub struct Platform {
     pub settings: Option<SiteSettings>,
@@ -54,19 +55,16 @@ impl Call {
 impl Platform {
     /// `chosen` is the Composition that a live claim already has.
     pub fn call(&self, claim: &Located, chosen: Option<&str>) -> Call {
-        let Composite { document, composition, mut input, mut notes, mut problems } =
+        let Composite { document, offer, mut notes, mut problems } =
             Composite::of(&claim.value, &self.offers, &self.installed, chosen);
+        let composition = offer.map(|offer| offer.name.clone());
         notes.extend(composition.as_ref().and_then(|name| self.installed.lack(&self.offers, name)));
         problems.extend(claim.lossy_numbers());
-        let settings = self.settings.iter().map(|settings| settings.apply(&mut input)).collect();
-        let request = Request {
-            composite: Observed { document, ..Observed::default() },
-            input: Some((&input).into()),
-            required: BTreeMap::from([(REQUIREMENT.into(), settings)]),
-            ..Request::default()
-        };
-        let layers = self.settings.as_ref().and_then(|settings| settings.checked(input, &request));
-        Call { request, composition, layers, problems, notes }
+        let no_input = json!({});
+        let input = offer.map_or(&no_input, |offer| &offer.input);
+        let step = self.settings.as_ref().map_or_else(|| Step::new(input, None), |settings| settings.step(input));
+        let request = Request { composite: Observed { document, ..Observed::default() }, ..step.request() };
+        Call { request, composition, layers: step.layers, problems, notes }
     }
 
     /// Places a diagnostic in the claim's file or the settings'.

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,14 +10,35 @@ use super::yaml::{self, Located};
 use crate::catalog::read_settings;
 use crate::engine::sound_layers;
 use crate::model::{Diagnostic, Document, Field, Findings, Request, Source, nearest};
-use crate::settings::{API_VERSION, CONFIG_NAME, INPUT_ONLY, KIND, Layers};
+use crate::settings::{API_VERSION, CONFIG_NAME, INPUT_ONLY, KIND, Layers, REQUIREMENT};
 
 /// A settings file: the EnvironmentConfig, or just what its `data` would be.
 pub struct SiteSettings {
     located: Located,
     is_config: bool,
     /// With each Composition's input. Checking them for every claim would take a tenth of a plan.
-    checked: Mutex<Vec<(Value, Arc<Layers>)>>,
+    steps: Mutex<Vec<(Value, Step)>>,
+}
+
+/// What a Composition's step gives the function, besides the claim.
+#[derive(Clone)]
+pub struct Step {
+    input: Document,
+    config: Option<Document>,
+    /// None if something is wrong with the two, which each call then reports.
+    pub layers: Option<Arc<Layers>>,
+}
+
+impl Step {
+    pub fn new(input: &Value, config: Option<Document>) -> Self {
+        let step = Self { input: input.into(), config, layers: None };
+        Self { layers: sound_layers(&step.request()).map(Arc::new), ..step }
+    }
+
+    pub fn request(&self) -> Request {
+        let required = BTreeMap::from([(REQUIREMENT.into(), self.config.iter().cloned().collect())]);
+        Request { input: Some(self.input.clone()), required, ..Request::default() }
+    }
 }
 
 impl SiteSettings {
@@ -41,7 +63,7 @@ impl SiteSettings {
     pub fn new(located: Located) -> Result<Self, Finding> {
         match located.lossy_numbers().first() {
             Some(lossy) => Err(located.report(lossy)),
-            None => Ok(Self { is_config: is_config(&located.value), located, checked: Mutex::default() }),
+            None => Ok(Self { is_config: is_config(&located.value), located, steps: Mutex::default() }),
         }
     }
 
@@ -58,7 +80,7 @@ impl SiteSettings {
     }
 
     /// The EnvironmentConfig. Keys that a Settings document has for the step's input go to `input`.
-    pub fn apply(&self, input: &mut Value) -> Document {
+    fn apply(&self, input: &mut Value) -> Document {
         let mut value = self.located.value.clone();
         if self.is_config {
             return value.into();
@@ -74,15 +96,17 @@ impl SiteSettings {
         json!({"data": value}).into()
     }
 
-    /// The layers of a request that has these settings and this input, if they are sound.
-    pub fn checked(&self, input: Value, request: &Request) -> Option<Arc<Layers>> {
-        let mut checked = self.checked.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, layers)) = checked.iter().find(|(known, _)| *known == input) {
-            return Some(Arc::clone(layers));
+    /// The step of a Composition that has this input.
+    pub fn step(&self, input: &Value) -> Step {
+        let mut steps = self.steps.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, step)) = steps.iter().find(|(known, _)| known == input) {
+            return step.clone();
         }
-        let layers = Arc::new(sound_layers(request)?);
-        checked.push((input, Arc::clone(&layers)));
-        Some(layers)
+        let mut whole = input.clone();
+        let config = self.apply(&mut whole);
+        let step = Step::new(&whole, Some(config));
+        steps.push((input.clone(), step.clone()));
+        step
     }
 
     /// The file's settings by themselves, with no claim; or every fault in them.
@@ -113,7 +137,7 @@ impl SiteSettings {
         let mut located = self.located.clone();
         let content = if self.is_config { located.value.get_mut("data") } else { Some(&mut located.value) };
         content.into_iter().for_each(relax);
-        Self { located, is_config: self.is_config, checked: Mutex::default() }
+        Self { located, is_config: self.is_config, steps: Mutex::default() }
     }
 
     /// None if the diagnostic is not about something in this file.

@@ -19,7 +19,7 @@ pub use context::Context;
 pub use draft::{Draft, Drafts};
 pub use impact::{Harm, Impact, When};
 pub use live::Live;
-pub use part::{Alternative, Api, Guard, Named, Part};
+pub use part::{Alternative, Api, Echo, Guard, Named, Part};
 pub use pins::{reaches, touches};
 pub use settler::{Chosen, Settler};
 pub use sourced::{Sourced, with_sources};

@@ -74,6 +74,13 @@ pub struct Guard {
     pub on: bool,
 }
 
+/// A field whose value the provider reports under another path of `atProvider` too.
+#[derive(Clone, Copy, Debug)]
+pub struct Echo {
+    pub sent: &'static str,
+    pub reported: &'static str,
+}
+
 /// One managed resource of a recipe. Paths are under `forProvider`.
 #[derive(Clone, Copy, Debug)]
 pub struct Part {
@@ -94,6 +101,8 @@ pub struct Part {
     pub carried: &'static [&'static str],
     /// What a change of its fields restarts or loses, for `plan`.
     pub impacts: &'static [Impact],
+    /// One that the recipe reads, for `plan`, which plays the provider.
+    pub echo: Option<Echo>,
     /// What deleting it loses, for `plan`, although its role is not Data.
     pub deletion_loses: Option<&'static str>,
     pub late_init: bool,
@@ -125,6 +134,7 @@ impl Part {
             pinned: &[],
             carried: &[],
             impacts: &[],
+            echo: None,
             deletion_loses: None,
             late_init: true,
             publishes: false,
@@ -174,6 +184,10 @@ impl Part {
 
     pub const fn impacts(self, impacts: &'static [Impact]) -> Self {
         Self { impacts, ..self }
+    }
+
+    pub const fn echoes(self, sent: &'static str, reported: &'static str) -> Self {
+        Self { echo: Some(Echo { sent, reported }), ..self }
     }
 
     pub const fn no_late_init(self) -> Self {

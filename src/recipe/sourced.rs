@@ -45,8 +45,10 @@ pub fn with_sources(
     asked: &Map<String, Value>,
 ) -> Map<String, Value> {
     for name in schema.properties().iter().filter(|(_, property)| property.sourced).map(|(name, _)| name) {
-        let value = values.remove(name);
-        values.insert(name.clone(), json!({"value": value, "name": name, "asked": asked.contains_key(name)}));
+        let slot = values.entry(name).or_insert(Value::Null);
+        let value = slot.take();
+        *slot = json!({"name": name, "asked": asked.contains_key(name)});
+        slot["value"] = value;
     }
     values
 }

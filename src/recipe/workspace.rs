@@ -34,7 +34,10 @@ impl Api {
 impl Part {
     /// A Workspace whose variable `name` is the cloud name. Even one that only observes needs all its variables.
     pub const fn workspace(key: &'static str, provider: Provider) -> Self {
-        Self::new(key, Role::Data, Api::terraform(provider), CONFIGURATION).named(Named::ByState).publishes()
+        Self::new(key, Role::Data, Api::terraform(provider), CONFIGURATION)
+            .named(Named::ByState)
+            .publishes()
+            .echoes("varmap", "outputs.varmap")
     }
 }
 

@@ -1,4 +1,5 @@
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -25,7 +26,12 @@ pub struct Layers {
     pub require_settings: bool,
     /// Filled in by the catalog, which alone can check them.
     pub parameters: Arc<SiteParameters>,
+    /// A preview has thousands of claims, and few different settings among them.
+    resolved: Mutex<BTreeMap<Choice, Arc<Settings>>>,
 }
+
+/// A kind, and for each step whether it applies.
+type Choice = (String, Vec<bool>);
 
 impl Layers {
     /// A misspelt `data` is pruned by the API server, and must not pass for a site that wants no settings.
@@ -89,26 +95,36 @@ impl Layers {
     }
 
     /// The settings for one claim. Its `defaults` hold that kind's alone.
-    pub fn resolve(&self, facts: Facts, findings: &Findings) -> Settings {
-        let mut merged = json!({"defaults": {facts.kind: {}}});
-        for (_, step) in self.steps.iter().filter(|(when, _)| when.matches(facts)) {
+    pub fn resolve(&self, facts: Facts, findings: &Findings) -> Arc<Settings> {
+        let choice = (facts.kind.into(), self.steps.iter().map(|(when, _)| when.matches(facts)).collect());
+        let mut resolved = self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(settings) = resolved.get(&choice) {
+            return Arc::clone(settings);
+        }
+        match Settings::deserialize(self.merged(&choice)) {
+            Ok(settings) => Arc::clone(resolved.entry(choice).or_insert(Arc::new(settings))),
+            Err(error) => {
+                findings.refuse(Field::new(Source::Other, "settings").says(error, "correct them"));
+                Arc::default()
+            }
+        }
+    }
+
+    fn merged(&self, (kind, applies): &Choice) -> Value {
+        let mut merged = json!({"defaults": {kind: {}}});
+        for ((_, step), _) in self.steps.iter().zip(applies).filter(|(_, applies)| **applies) {
             for (key, value) in step.iter().filter(|(key, _)| *key != "defaults") {
                 merge(&mut merged[key], value.clone());
             }
             // Folded step by step, so that a later "*" beats an earlier default for the kind.
-            for mut defaults in
-                ["*", facts.kind].into_iter().filter_map(|kind| step.get("defaults")?.get(kind).cloned())
-            {
+            for mut defaults in ["*", kind].into_iter().filter_map(|kind| step.get("defaults")?.get(kind).cloned()) {
                 if let Some(region) = defaults.as_object_mut().and_then(|defaults| defaults.remove("region")) {
                     defaults["location"] = region;
                 }
-                merge(&mut merged["defaults"][facts.kind], defaults);
+                merge(&mut merged["defaults"][kind], defaults);
             }
         }
-        Settings::deserialize(merged).unwrap_or_else(|error| {
-            findings.refuse(Field::new(Source::Other, "settings").says(error, "correct them"));
-            Settings::default()
-        })
+        merged
     }
 }
 

@@ -42,7 +42,12 @@ pub fn write<'a>(
 ) -> Draft<'a> {
     let service = actions.service;
     let statement = |sid: &str, effect: &str, principal: Value, action: Value| {
-        let mut statement = json!({"Sid": sid, "Effect": effect, "Principal": principal, "Action": action});
+        let mut statement = Value::from_iter([
+            ("Action", action),
+            ("Effect", effect.into()),
+            ("Principal", principal),
+            ("Sid", sid.into()),
+        ]);
         if !resources.is_empty() {
             statement["Resource"] = json!(resources);
         }
@@ -69,7 +74,8 @@ pub fn write<'a>(
         draft.note("keeps Allow statements that it came with, and that `access` does not list", fix);
     }
     let statements: Value = [deny].into_iter().chain(allows).chain(theirs).collect();
-    draft.set(json!({"policy": json!({"Version": "2012-10-17", "Statement": statements}).to_string()}))
+    let policy = Value::from_iter([("Statement", statements), ("Version", "2012-10-17".into())]);
+    draft.set(json!({"policy": policy.to_string()}))
 }
 
 fn is_public(statement: &Value) -> bool {

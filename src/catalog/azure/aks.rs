@@ -22,6 +22,7 @@ const CLUSTER: Part = Part::new(
 .no_late_init()
 .publishes()
 .impacts(&[Impact::restart("kubernetesVersion", cluster::UPGRADE)])
+.echoes("kubernetesVersion", "currentKubernetesVersion")
 .pins(&[
     "kubernetesVersion",
     "automaticUpgradeChannel",

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 
 use super::composed::{Composed, Mark, type_of};
@@ -43,7 +45,7 @@ static LABEL: LazyLock<Schema> = LazyLock::new(Schema::of::<LabelValue>);
 
 pub struct Owner<'a> {
     pub xr: &'a Document,
-    pub settings: Settings,
+    pub settings: Arc<Settings>,
     pub has_site_settings: bool,
     pub policy: DeletionPolicy,
     pub only_reports: bool,
@@ -67,8 +69,8 @@ impl<'a> Owner<'a> {
         let (domain, env) = domain_and_env(xr, namespace, &asked, &faults);
         let kind = xr.text("spec.claimRef.kind").unwrap_or(xr.kind());
         let location = xr.text("spec.parameters.location").or(xr.text("spec.parameters.region"));
-        let mut settings = layers.resolve(Facts { kind, namespace, env: env.as_deref(), location }, findings);
-        let mut parameters = settings.defaults.remove(kind).unwrap_or_default();
+        let settings = layers.resolve(Facts { kind, namespace, env: env.as_deref(), location }, findings);
+        let mut parameters = settings.defaults.get(kind).cloned().unwrap_or_default();
         let teams = [(Field::parameter("team"), text(&asked, "team")), (Field::label("team"), xr.label("team"))];
         let team = agree(teams, &faults).or_else(|| text(&parameters, "team").map(String::from));
         let policy = policy(xr, &identity, [env.as_deref(), text(&asked, "env"), xr.label("env")], &settings, findings);

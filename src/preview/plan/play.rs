@@ -1,15 +1,27 @@
 //! A cluster and a provider that do just as they are told.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use crate::model::{Document, Observed, Outcome, merge, put};
+use crate::catalog::CATALOG;
+use crate::model::{Document, Observed, Outcome, at, merge, put};
 use crate::preview::holding::record;
 use crate::preview::platform::Call;
+use crate::recipe::Echo;
 
 /// More than any chain of steps needs. Arming a delete takes three.
 const MOST_ROUNDS: usize = 12;
+
+/// By the managed resource's kind.
+static ECHOES: LazyLock<BTreeMap<&str, Echo>> = LazyLock::new(|| {
+    CATALOG
+        .iter()
+        .flat_map(|entry| entry.service.parts())
+        .filter_map(|part| Some((part.api.kind, part.echo?)))
+        .collect()
+});
 
 /// Composed resources, by key.
 pub type Objects = BTreeMap<String, Value>;
@@ -80,7 +92,8 @@ pub fn is_played(value: &Value) -> bool {
 }
 
 pub fn is_probe(object: &Value) -> bool {
-    object["spec"]["managementPolicies"] == json!(["Observe"]) && record(object).is_some_and(|record| record.probe)
+    let policies = object["spec"]["managementPolicies"].as_array();
+    policies.is_some_and(|policies| *policies == ["Observe"]) && record(object).is_some_and(|record| record.probe)
 }
 
 /// The object once its provider has done what it says.
@@ -91,16 +104,14 @@ fn observe(key: &str, object: &mut Value, before: Option<Observed>) -> Observed 
         before => before.unwrap_or_default(),
     };
     let mut reported = json!({"id": format!("(id of the {key})"), "arn": format!("(ARN of the {key})")});
-    for known in before.document.get("status.atProvider").into_iter().chain(object["spec"].get("forProvider")) {
-        merge(&mut reported, known.clone());
+    let sent = object["spec"].get("forProvider");
+    for known in before.document.copy("status.atProvider").into_iter().chain(sent.cloned()) {
+        merge(&mut reported, known);
     }
-    // A Workspace of ours shows that its resource exists by giving back its variables.
-    if let Some(variables) = object["spec"]["forProvider"].get("varmap") {
-        put(&mut reported, "outputs.varmap", variables.clone());
-    }
-    // AKS reports the version that runs in a field of its own, and the pools follow that one.
-    if let Some(version) = object["spec"]["forProvider"].get("kubernetesVersion") {
-        reported["currentKubernetesVersion"] = version.clone();
+    if let Some(echo) = object["kind"].as_str().and_then(|kind| ECHOES.get(kind))
+        && let Some(value) = sent.and_then(|fields| at(fields, echo.sent))
+    {
+        put(&mut reported, echo.reported, value.clone());
     }
     object["status"] =
         json!({"conditions": [{"type": "Ready", "status": "True"}, {"type": "Synced", "status": "True"}]});

@@ -6,7 +6,7 @@ use super::diff::diff;
 use super::play::{Objects, is_probe};
 use super::report::{Action, Effect, EffectKind, ResourcePlan};
 use crate::conventions::Role;
-use crate::model::Document;
+use crate::engine::policies_delete;
 use crate::preview::holding::{Holding, is_main, record};
 use crate::recipe::{Harm, Impact, Part};
 
@@ -31,12 +31,8 @@ impl Resource<'_> {
 }
 
 pub fn can_delete(object: &Value) -> bool {
-    // The policies alone, which saves copying the object.
     let spec = &object["spec"];
-    let (policy, policies) = (&spec["deletionPolicy"], &spec["managementPolicies"]);
-    let spec =
-        serde_json::json!({"spec": {"forProvider": {}, "deletionPolicy": policy, "managementPolicies": policies}});
-    crate::engine::can_delete(&Document::from(spec))
+    policies_delete(spec.get("managementPolicies"), Some(spec["deletionPolicy"].as_str().unwrap_or("Delete")))
 }
 
 impl Resources<'_> {
