@@ -79,6 +79,11 @@ pub fn kinds() -> impl Iterator<Item = &'static Entry> {
     CATALOG.iter().enumerate().filter(is_first).map(|(_, entry)| entry)
 }
 
+/// The default entry of the kind with this name.
+pub fn named(name: &str) -> Option<&'static Entry> {
+    CATALOG.iter().find(|entry| entry.kind.name == name)
+}
+
 pub fn entries_of(kind: &KindInfo) -> impl Iterator<Item = &'static Entry> {
     CATALOG.iter().filter(|entry| entry.kind.name == kind.name)
 }

@@ -125,10 +125,9 @@ pub fn releases(xr: &Document, key: &str) -> bool {
 
 fn kind_of(document: &Document, findings: &Findings) -> Option<(&'static Entry, Scope)> {
     let kind = document.kind();
-    let named = |name: &str| catalog::kinds().find(|entry| entry.kind.name == name);
-    let found = match kind.strip_prefix('X').and_then(named) {
+    let found = match kind.strip_prefix('X').and_then(catalog::named) {
         Some(entry) => Some((entry, Scope::Cluster)),
-        None => named(kind).map(|entry| (entry, Scope::Namespaced)),
+        None => catalog::named(kind).map(|entry| (entry, Scope::Namespaced)),
     };
     if found.is_none() {
         let known = || catalog::kinds().map(|entry| entry.kind.name);

@@ -54,10 +54,10 @@ pub fn admit(claim: &Value) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     for (key, _) in entries("annotations").filter(|(_, value)| !value.is_null() && !value.is_string()) {
         findings.refuse(Field::annotation(key).says("is not a string", "put it in quotes"));
     }
-    let keys = entries("labels").map(|(key, _)| (Field::label(key), key.clone()));
+    let labels = entries("labels").filter(|(key, _)| !is_qualified_name(key)).map(|(key, _)| Field::label(key));
     // Kubernetes lowers an annotation's key before it checks it.
-    let keys = keys.chain(entries("annotations").map(|(key, _)| (Field::annotation(key), key.to_lowercase())));
-    for (field, _) in keys.filter(|(_, key)| !is_qualified_name(key)) {
+    let annotations = entries("annotations").filter(|(key, _)| !is_qualified_name(&key.to_lowercase()));
+    for field in labels.chain(annotations.map(|(key, _)| Field::annotation(key))) {
         let fix = "use up to 63 letters, digits, '.', '_' and '-', after an optional domain in lower case and '/'";
         findings.refuse(field.says("is not a key that Kubernetes allows", fix));
     }

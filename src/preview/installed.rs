@@ -35,7 +35,7 @@ impl Installed {
     /// What the files lack for a claim that gets this Composition.
     pub fn lack(&self, offers: &Offers, composition: &str) -> Option<Diagnostic> {
         // With an imported module's XRD alone, the catalog may well come from the packages.
-        if !self.0.keys().any(|(_, kind)| catalog::kinds().any(|entry| entry.kind.name == kind)) {
+        if !self.0.keys().any(|(_, kind)| catalog::named(kind).is_some()) {
             return None;
         }
         let offer = offers.named(composition)?;

@@ -17,9 +17,8 @@ use secrets::Secrets;
 pub fn of_providers(request: &Request) -> Vec<String> {
     let secrets = LazyCell::new(|| Secrets::of(request));
     let error = |key: &str, document: &Document| {
-        let mut conditions =
-            ["LastAsyncOperation", "Synced"].into_iter().filter_map(|kind| document.current_condition(kind));
-        let failed = conditions.find(|condition| condition["status"] == "False" && !says_absent(condition))?;
+        let failing = ["LastAsyncOperation", "Synced"].into_iter().filter(|kind| document.fails(kind));
+        let failed = failing.filter_map(|kind| document.current_condition(kind)).find(|failed| !says_absent(failed))?;
         let text = failed["message"].as_str().or(failed["reason"].as_str()).unwrap_or("the provider gave no reason");
         let text = match is_workspace(document) {
             true => shorten(&secrets.redact(&terraform::readable(text, document, request)), 1500),

@@ -103,10 +103,13 @@ fn observe(key: &str, object: &mut Value, before: Option<Observed>) -> Observed 
         Some(probe) if is_probe(object) => return probe,
         before => before.unwrap_or_default(),
     };
-    let mut reported = json!({"id": format!("(id of the {key})"), "arn": format!("(ARN of the {key})")});
     let sent = object["spec"].get("forProvider");
-    for known in before.document.copy("status.atProvider").into_iter().chain(sent.cloned()) {
-        merge(&mut reported, known);
+    let mut reported = before.document.copy("status.atProvider").unwrap_or_default();
+    merge(&mut reported, sent.cloned().unwrap_or_else(|| json!({})));
+    for (field, name) in [("id", "id"), ("arn", "ARN")] {
+        if reported.get(field).is_none() {
+            put(&mut reported, field, format!("({name} of the {key})").into());
+        }
     }
     if let Some(echo) = object["kind"].as_str().and_then(|kind| ECHOES.get(kind))
         && let Some(value) = sent.and_then(|fields| at(fields, echo.sent))
