@@ -46,6 +46,10 @@ impl Impact {
         Self { path, harm: Harm::DataLoss, says, when }
     }
 
+    pub const fn only(self, when: When) -> Self {
+        Self { when, ..self }
+    }
+
     /// Whether it follows from this change of `forProvider`.
     pub fn follows(&self, before: &Value, after: &Value) -> bool {
         let (before, after) = (find(before, self.path), find(after, self.path));

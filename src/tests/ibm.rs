@@ -347,6 +347,36 @@ fn a_cluster_is_given_a_version_only_if_somebody_gave_one() {
     let live = claim("IKSCluster", "").live();
     live.peek().sends(KEY, "varmap: {kube_version: null}");
     live.clone().ask("version: '1.32'").peek().refused(&["version: cannot be lowered"]);
-    live.clone().site("defaults: {IKSCluster: {version: '1.34'}}").peek().sends(KEY, "varmap: {kube_version: '1.33'}");
+    live.clone().site(DEFAULT_VERSION).peek().noted("stays \"1.33\"").sends(KEY, "varmap: {kube_version: null}");
     live.ask("version: '1.34'").peek().sends(KEY, "varmap: {kube_version: '1.34'}");
+}
+
+const DEFAULT_VERSION: &str = "defaults: {IKSCluster: {version: '1.34'}}";
+
+#[test]
+fn a_default_version_stays_only_while_the_cluster_runs_it() {
+    let live = claim("IKSCluster", "").site(DEFAULT_VERSION).live();
+    live.peek().sends(KEY, "varmap: {kube_version: '1.34'}");
+    let raised = live.with(KEY, "status: {atProvider: {outputs: {varmap: {kube_version: 1.35.1}}}}");
+    raised.peek().accepted().sends(KEY, "varmap: {kube_version: null}");
+}
+
+#[test]
+fn a_cluster_in_mid_upgrade_is_not_sent_the_version_that_it_is_leaving() {
+    let mut upgrading = claim("IKSCluster", "version: '1.34'").live().ask("version: '1.35'");
+    upgrading.reconcile().accepted();
+    let unstated = upgrading.clone().ask("version: null").site(DEFAULT_VERSION);
+    unstated.peek().accepted().sends(KEY, "varmap: {kube_version: null}");
+    let reverted = upgrading.ask("version: '1.34'");
+    reverted.peek().refused(&["version: cannot be lowered"]);
+    let failed = reverted.with(KEY, "status: {conditions: [{type: Synced, status: 'False'}]}");
+    failed.peek().accepted().sends(KEY, "varmap: {kube_version: '1.34'}");
+}
+
+#[test]
+fn a_returning_claim_finds_the_version_that_runs_and_not_the_one_that_its_probe_holds() {
+    let live = claim("IKSCluster", "version: '1.33'").live();
+    returning(claim("IKSCluster", "version: '1.35'"), &live).peek().refused(&["in one step"]);
+    let unstated = returning(claim("IKSCluster", "").site(DEFAULT_VERSION), &live);
+    unstated.peek().accepted().sends(KEY, "varmap: {kube_version: null}");
 }

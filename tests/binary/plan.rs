@@ -175,6 +175,22 @@ fn a_dump_shows_what_an_upgrade_changes_and_whether_a_delete_is_armed() {
 }
 
 #[test]
+fn only_a_claims_own_version_restarts_an_iks_cluster() {
+    let id = "4727d842-f94f-4a2d-824a-9bc9b02c523b";
+    let network = format!("ibm: {{vpcId: r006-{id}, subnetIds: {{us-south-1: 0717-{id}}}}}");
+    let cluster = |parameters: &str, defaults: &str| {
+        let site = format!("{network}, defaults: {{IKSCluster: {{{defaults}}}}}");
+        format!("{}---\n{}", claim("IKSCluster", "dev/main", parameters), settings(&site))
+    };
+    let (old, new) = ("version: '1.33'", "version: '1.34'");
+    plan(&cluster(old, ""), &cluster(new, "")).says(0, &["restarts: every node"]);
+    for (before, after) in [("", old), (old, new), (old, "")] {
+        let ran = plan(&cluster("", before), &cluster("", after));
+        assert!(!ran.says(0, &["Plan: "]).out.contains("restarts"), "{}", ran.out);
+    }
+}
+
+#[test]
 fn a_comment_fits_and_nothing_in_a_claim_breaks_out_of_it() {
     let flags = json!({"a": "\n```\n# @everyone <img src=x>\u{1b}[2J"});
     let folder = sides(&database("flags: {a: b}"), &database(&format!("flags: {flags}")));

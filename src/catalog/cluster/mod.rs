@@ -40,9 +40,12 @@ pub fn requested(draft: &Draft, path: &str) -> Option<KubernetesVersion> {
 /// The version that a live cluster cannot go below. An upgrade shows only when it ends, so one that was asked for
 /// counts unless it has failed.
 pub fn floor(cluster: &Draft, [reported, asked]: [&str; 2]) -> Option<KubernetesVersion> {
-    let has_failed = cluster.live?.observed.document.fails("LastAsyncOperation");
+    let live = cluster.live?;
+    let outcome = if cluster.part.api.is_workspace() { "Synced" } else { "LastAsyncOperation" };
+    // A Workspace's probe has the claim's wishes in its spec, and has asked for none of them.
+    let is_under_way = !live.is_probe && !live.observed.document.fails(outcome);
     match (running(cluster, reported), requested(cluster, asked)) {
-        (Some(running), Some(asked)) if asked > running && !has_failed => Some(asked),
+        (Some(running), Some(asked)) if asked > running && is_under_way => Some(asked),
         (running, asked) => running.or(asked),
     }
 }

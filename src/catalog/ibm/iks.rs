@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{PREVIEW, REGION, WORKSPACE, cannot_honour, variables, workspace};
+use crate::catalog::cluster::{floor, requested, running};
 use crate::catalog::key;
 use crate::catalog::kinds::IksCluster;
 use crate::catalog::kinds::cluster::{Effect, KubernetesVersion, NodePool, node_pools};
@@ -33,8 +34,9 @@ struct Taint {
     effect: Effect,
 }
 
+const VERSION: &str = "varmap.kube_version";
 const CLUSTER: Part = WORKSPACE.impacts(&[
-    Impact::restart("varmap.kube_version", "every node is replaced, one at a time"),
+    Impact::restart(VERSION, "every node is replaced, one at a time").only(When::Test(|_, after| !after.is_null())),
     Impact::loss("varmap.pools", When::Test(drops_a_pool), "a pool is deleted, with what is on its nodes' disks"),
 ]);
 
@@ -74,10 +76,7 @@ impl Recipe for Iks {
         let IksCluster { version, node_pools, outbound_internet, kms_key } = params;
         let mut cluster = workspace(cx, CLUSTER, module!("iks.tf"));
         let (vpc, subnets) = network(&cluster, cx);
-        // IBM Cloud upgrades old clusters by itself, and a version that nobody gave must not ask to undo that.
-        let is_given = version.value.is_some();
-        let running = cluster.text("varmap.kube_version").and_then(KubernetesVersion::of);
-        let version = KubernetesVersion::settle(version, &cluster, running, cx).filter(|_| is_given);
+        let version = kube_version(version, &cluster, cx);
         let zones = subnets.as_object().map_or(1, |subnets| subnets.len().max(1) as u32);
         let variables = json!({"varmap": {
             "kube_version": version,
@@ -91,6 +90,20 @@ impl Recipe for Iks {
         let connection = Connection::kubernetes(cx.name, cx.location, url, authority);
         Drafts::new(cluster.set(variables), Vec::new(), connection).at(url)
     }
+}
+
+/// IBM Cloud upgrades old clusters by itself, and a version that no claim gave must not ask to undo that. So a
+/// default is for a new cluster, and stays only while that runs it. The provider leaves an unset version alone.
+fn kube_version(
+    wanted: Sourced<Option<KubernetesVersion>>,
+    cluster: &Draft,
+    cx: &Context,
+) -> Option<KubernetesVersion> {
+    let (is_asked, is_given) = (wanted.asked, wanted.value.is_some());
+    let version = KubernetesVersion::settle(wanted, cluster, floor(cluster, [VERSION; 2]), cx);
+    let is_standing = version == requested(cluster, VERSION)
+        && running(cluster, VERSION).is_none_or(|running| version == Some(running));
+    version.filter(|_| is_asked || cluster.live.is_none() || (is_given && is_standing))
 }
 
 fn drops_a_pool(before: &Value, after: &Value) -> bool {

@@ -1,9 +1,7 @@
 //! Whose the resources are: what an XR of any kind, and the settings, say of it.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::{Map, Value};
 

@@ -198,7 +198,7 @@ fn compare(
         for path in log.flat_map(|entry| if let Effect::Updated(paths) = &entry.effect { &paths[..] } else { &[] }) {
             let is_planned = planned.iter().any(|(planned, _)| top(planned) == top(path));
             let is_asked = old[top(path)] != new[top(path)];
-            let is_excused = !knows_cloud && follows_the_cloud(path, world);
+            let is_excused = !knows_cloud && FOLLOW_THE_CLOUD.contains(&path.as_str());
             require(is_planned || !is_asked || is_excused, &format!("{key}'s {path} changes in the cloud"))?;
         }
     }
@@ -239,12 +239,7 @@ fn is_rounded_up(path: &str, [old, new]: [&Value; 2], planned: &Value) -> bool {
 }
 
 /// Sent only because of what the cloud reports, which a plan without a dump does not know.
-fn follows_the_cloud(path: &str, world: &World) -> bool {
-    // Under a default, an IKS cluster is sent the version that it already runs.
-    let is_running = path == "varmap.kube_version" && world.claim(WHO).parameter("version").is_none();
-    is_running || ["parameterGroupName", "optionGroupName"].contains(&path)
-}
-
+const FOLLOW_THE_CLOUD: [&str; 2] = ["parameterGroupName", "optionGroupName"];
 /// Losses that the played cloud has no measure of.
 const BEYOND_LIFETIMES: [&str; 4] = ["ersioning", "ttl.enabled", "globalSecondaryIndex", "cleanup.policy"];
 
