@@ -90,10 +90,20 @@ impl Broken {
     }
 }
 
+/// A thread's usual stack is too small for the parser at the deepest nesting. It fails if done already.
+fn start_threads() {
+    _ = rayon::ThreadPoolBuilder::new().stack_size(16 << 20).build_global();
+}
+
 impl Repository {
+    /// Side by side, since one large file keeps only one core busy.
+    pub fn read_both(old: &[PathBuf], new: &[PathBuf], reading: &Reading) -> (Self, Self) {
+        start_threads();
+        rayon::join(|| Self::read(old, reading), || Self::read(new, reading))
+    }
+
     pub fn read(paths: &[PathBuf], reading: &Reading) -> Self {
-        // A thread's usual stack is too small for the parser at the deepest nesting. It fails if done already.
-        _ = rayon::ThreadPoolBuilder::new().stack_size(16 << 20).build_global();
+        start_threads();
         let mut findings = Vec::new();
         let files = walk(paths, &reading.exclude, &mut findings);
         let parsed: Vec<_> = files.par_iter().map(parse).collect();

@@ -40,7 +40,7 @@ pub fn plan(old: &[PathBuf], new: &[PathBuf], reading: &Reading, observed: &[Pat
     if !findings.is_empty() {
         return Plan::new(Vec::new(), 0, findings);
     }
-    let (old, new) = (Repository::read(old, reading), Repository::read(new, reading));
+    let (old, new) = Repository::read_both(old, new, reading);
     findings.extend(new.findings.iter().cloned());
     if !old.is_sound || !new.is_sound {
         findings.extend(old.findings);
