@@ -51,8 +51,7 @@ fn entity_of(claim: &Located, platform: &Platform) -> (Option<Value>, Option<Fin
 }
 
 fn entity(identity: &Identity, labelled: &Document, owner: &str) -> Value {
-    let kind = catalog::kinds().find(|entry| entry.kind.name == identity.kind);
-    let kind = kind.map_or(Category::TerraformModule, |entry| entry.kind.category);
+    let kind = catalog::named(&identity.kind).map_or(Category::TerraformModule, |entry| entry.kind.category);
     let labels = ["backstage.io/domain", "env", "provider"].map(|key| (key, labelled.label(key)));
     let mut entity = json!({
         "apiVersion": "backstage.io/v1alpha1",

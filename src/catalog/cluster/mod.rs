@@ -37,15 +37,18 @@ pub fn requested(draft: &Draft, path: &str) -> Option<KubernetesVersion> {
     KubernetesVersion::of(draft.live?.spec(path)?.as_str()?)
 }
 
+/// Whether what its spec asks for is done or under way. Not after a failure, and not for a Workspace's probe, which
+/// has the claim's wishes in its spec and has asked for none of them.
+pub fn spec_counts(cluster: &Draft) -> bool {
+    let outcome = if cluster.part.api.is_workspace() { "Synced" } else { "LastAsyncOperation" };
+    cluster.live.is_some_and(|live| !live.is_probe && !live.observed.document.fails(outcome))
+}
+
 /// The version that a live cluster cannot go below. An upgrade shows only when it ends, so one that was asked for
 /// counts unless it has failed.
 pub fn floor(cluster: &Draft, [reported, asked]: [&str; 2]) -> Option<KubernetesVersion> {
-    let live = cluster.live?;
-    let outcome = if cluster.part.api.is_workspace() { "Synced" } else { "LastAsyncOperation" };
-    // A Workspace's probe has the claim's wishes in its spec, and has asked for none of them.
-    let is_under_way = !live.is_probe && !live.observed.document.fails(outcome);
     match (running(cluster, reported), requested(cluster, asked)) {
-        (Some(running), Some(asked)) if asked > running && is_under_way => Some(asked),
+        (Some(running), Some(asked)) if asked > running && spec_counts(cluster) => Some(asked),
         (running, asked) => running.or(asked),
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{PREVIEW, REGION, WORKSPACE, cannot_honour, variables, workspace};
-use crate::catalog::cluster::{floor, requested, running};
+use crate::catalog::cluster::{floor, requested, running, spec_counts};
 use crate::catalog::key;
 use crate::catalog::kinds::IksCluster;
 use crate::catalog::kinds::cluster::{Effect, KubernetesVersion, NodePool, node_pools};
@@ -142,8 +142,7 @@ fn network(cluster: &Draft, cx: &Context) -> (Value, Value) {
 /// Those that Terraform has applied, and those that it may be creating now. After a failed apply a slip can be corrected.
 fn live_pools(cluster: &Draft) -> Option<Vec<Pool>> {
     let (mut pools, live) = (Vec::<Pool>::deserialize(&variables(cluster)?["pools"]).ok()?, cluster.live?);
-    let has_failed = live.observed.document.fails("Synced");
-    let sent = live.spec("varmap.pools").filter(|_| !live.is_probe && !has_failed);
+    let sent = live.spec("varmap.pools").filter(|_| spec_counts(cluster));
     let mut sent = sent.and_then(|sent| Vec::<Pool>::deserialize(sent).ok()).unwrap_or_default();
     sent.retain(|new| pools.iter().all(|pool| pool.name != new.name));
     pools.append(&mut sent);
